@@ -66,6 +66,10 @@ class Grid:
         x, y = cell
         return [((x + dx, y + dy), 1, 0) for dx, dy in self.directions.values()]
 
+    def disc(self, radius: int) -> tuple[Cell, ...]:
+        """The offsets of the cells within so many steps, row by row."""
+        return _disc(self, radius)
+
     def turned(self, direction: str, notches: int) -> str:
         """The direction so many neighbours clockwise (or, if negative, anticlockwise)."""
         names = list(self.directions)
@@ -95,6 +99,12 @@ class Grid:
             span = range(-radius, radius + 1)
             ring = [(x + dx, y + dy) for dy in span for dx in span if self.distance((0, 0), (dx, dy)) == radius]
             yield from sorted(ring, key=lambda cell: self.crow_flies(centre, cell))
+
+
+@lru_cache(maxsize=64)
+def _disc(grid: Grid, radius: int) -> tuple[Cell, ...]:
+    span = range(-radius, radius + 1)
+    return tuple((dx, dy) for dy in span for dx in span if grid.distance((0, 0), (dx, dy)) <= radius)
 
 
 @lru_cache(maxsize=8192)

@@ -1,7 +1,7 @@
 """The queries of a rule's table: who is in the fight, and where. They leave hidden combatants out."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Generic
 
 from destrier_engine.errors import Absent, Refusal, no_such
@@ -106,10 +106,12 @@ class Scene(Roster[S, M], Generic[S, M, Opts]):
         """Whether this is a person who is able, not beaten, and not being carried off by a fled mount."""
         return self.state.is_fighting(facts, self.ruleset.lost)
 
-    def foes(self, of: Figure[S, M], most: int | None = None) -> list[Person[S, M]]:
-        """The people of other sides who are still fighting, nearest first."""
+    def foes(self, of: Figure[S, M], most: int | None = None, *, riding: bool = False) -> list[Person[S, M]]:
+        """The people of other sides who are still fighting, or only those who are `riding`, nearest first."""
         side, at = of.side, of.at
         others = [facts for facts in self.state.combatants.values() if facts.side != side and facts.kind == "person"]
+        if riding:
+            others = [facts for facts in others if facts.riding]
         if at is not None:
             x, y, skew = *at, self.grid.shape == "hex"
             # This is `grid.crow_flies`, written out because it runs for everyone in the fight.
@@ -172,17 +174,12 @@ class Scene(Roster[S, M], Generic[S, M, Opts]):
 
     def near(self, figure: Figure[S, M], cells: int = 1, *, foes: bool = False) -> list[Person[S, M] | Mount[S, M]]:
         """The able figures, or only `foes`, on or within so many cells, with no wall between. Riders are included."""
-        span, filled = range(-cells, cells + 1), self.filled()
-        around = (
-            (x + dx, y + dy)
-            for x, y in figure.cells
-            for dy in span
-            for dx in span
-            if (x + dx, y + dy) in filled and self.grid.distance((0, 0), (dx, dy)) <= cells
-        )
-        found: dict[Person[S, M] | Mount[S, M], None] = {}
-        for other in (other for cell in around for other in self.standing_at(cell)):
-            found.update(dict.fromkeys([*other.aboard, other] if isinstance(other, Mount) else [other]))
+        filled, disc = self.filled(), self.grid.disc(cells)
+        around = [(x + dx, y + dy) for x, y in figure.cells for dx, dy in disc]
+        found: list[Person[S, M] | Mount[S, M]] = []
+        for body in map(self.figure, dict.fromkeys(chain.from_iterable(filter(None, map(filled.get, around))))):
+            if body.able:
+                found += [*body.aboard, body] if isinstance(body, Mount) else [body]
         own = figure.side if foes else None
         others = [other for other in found if other is not figure and other.side != own and other.able]
         if self.state.terrain and self.mapped:

@@ -137,7 +137,7 @@ def _lane_ahead(rider: Fighter) -> list[Cell]:
 
 def threats_to(table: Field, person: Fighter) -> list[Fighter]:
     """His foes who are still fighting from the saddle, nearest first."""
-    return [foe for foe in table.foes(person) if foe.facts.riding]
+    return table.foes(person, riding=True)
 
 
 def defences(foe: Anyone, *, is_set: bool) -> tuple[str, ...]:
