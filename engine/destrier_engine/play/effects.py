@@ -12,9 +12,10 @@ from destrier_engine.inputs.powers import EffectSpec
 from destrier_engine.inputs.reading import match, normalise
 from destrier_engine.play import harm
 from destrier_engine.play.table import AnyFigure, AnyPerson, PlayTable
+from destrier_engine.rules.effects import end
 from destrier_events.combat import ConditionGained
 from destrier_events.facts import Bonus, Effect
-from destrier_events.powers import EffectBegan, EffectEnded
+from destrier_events.powers import EffectBegan
 
 
 def stored(spec: EffectSpec, path: str) -> Effect:
@@ -45,7 +46,7 @@ def end_early(table: PlayTable, command: EndEffect) -> None:
     if name is None:
         raise Needless(table.ruleset.book.effect, no_such("effect", command.name, names), field="name")
     for effect in (effect for effect in target.facts.effects if effect.name == name):
-        _end(table, target, effect)
+        end(table, target, effect)
 
 
 def begin(table: PlayTable, bearer: AnyFigure, effect: Effect) -> None:
@@ -59,7 +60,7 @@ def begin(table: PlayTable, bearer: AnyFigure, effect: Effect) -> None:
     effect = replace(effect, gave=gave, until=until, turn=turn if until else None)
     others = [each for each in alike if each not in same]
     for old in same + _crowded_out([*others, effect]):
-        _end(table, bearer, old, keeping=gave)
+        end(table, bearer, old, keeping=gave)
     table.emit(EffectBegan(bearer.id, effect, seen="hidden" if effect.secret else bearer.facts.visibility))
     for name in (name for name in gave if not bearer.has(name)):
         table.emit(ConditionGained(bearer.id, rule, name, effect.name, seen=bearer.facts.visibility))
@@ -83,18 +84,11 @@ def put_on_newcomer(table: PlayTable, figure: AnyFigure, specs: Sequence[EffectS
             raise Malformed(f"{path}[{at}]", f"it would end an earlier one: a combatant has {most}", code="no_effect")
 
 
-def _end(table: PlayTable, bearer: AnyFigure, effect: Effect, keeping: tuple[str, ...] = ()) -> None:
-    seen = "hidden" if effect.secret else bearer.facts.visibility
-    table.emit(EffectEnded(bearer.id, effect.name, effect.secret, seen=seen))
-    for name in (name for name in effect.gave if name not in keeping):
-        table.lose(bearer, name, table.ruleset.book.effect)
-
-
 def _expire(table: PlayTable, is_over: Callable[[Effect], bool]) -> None:
     for facts in list(filter(attrgetter("effects"), table.state.combatants.values())):
         for effect in facts.effects:
             if effect.until is not None and effect.until <= table.round and is_over(effect):
-                _end(table, table.figure(facts.id), effect)
+                end(table, table.figure(facts.id), effect)
 
 
 def round_began(table: PlayTable) -> None:

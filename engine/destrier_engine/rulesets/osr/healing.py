@@ -1,6 +1,6 @@
 """Healing: the GM's, and a unicorn's."""
 
-from destrier_engine.rules import LEFT_THE_FIELD, Heal, Mount, Needless, Refusal
+from destrier_engine.rules import LEFT_THE_FIELD, Heal, Mount, Needless, Refusal, effects
 from . import turns
 from .book import Anyone, Field, Fighter, Steed, book
 from .commands import UnicornHeal
@@ -23,7 +23,8 @@ UNICORN_HEAL = book.rule(
     "Unicorn's healing",
     "Once a day a unicorn can heal 1d8 HP, or cure a disease or a poison.",
     reading="It has one use in all. Its rider, on it or beside it, spends an action, and the patient must be beside "
-    "it too. Its healing wakes the unconscious. A cure removes the condition `diseased` or `poisoned`.",
+    "it too. Its healing wakes the unconscious. A cure removes the condition `diseased` or `poisoned`, and "
+    "ends any effect that holds it.",
     says={"rolled": "{subject} touches {against} with its horn"},
     steps=[""],
 )
@@ -51,7 +52,7 @@ def unicorn_heal(table: Field, actor: Fighter, command: UnicornHeal) -> None:
     turns.spend_action(table, actor)
     table.mark(unicorn, HEALED_TODAY, True, UNICORN_HEAL)
     if command.cure:
-        table.lose(patient, AILMENTS[command.cure], UNICORN_HEAL)
+        effects.cure(table, patient, AILMENTS[command.cure], UNICORN_HEAL)
     else:
         amount = table.roll(UNICORN_HEAL, unicorn, "1d8", against=patient, floor=0).amount
         _restore(table, patient, amount, UNICORN_HEAL)
@@ -65,12 +66,12 @@ def _check_would_help(table: Field, patient: Anyone, cure: str | None) -> None:
         raise Refusal(UNICORN_HEAL, f"{patient.name} has left the field: name someone else.", field="target")
     if cure and not patient.has(AILMENTS[cure]):
         raise Needless(UNICORN_HEAL, f"{patient.name} is not {AILMENTS[cure]}.", field="cure")
-    if not cure and patient.hp < patient.max_hp:
+    if cure or patient.hp < patient.max_hp:
         return
     healable = ["unconscious", "injured"] if isinstance(patient, Mount) else ["unconscious"]
-    ills = [AILMENTS[cure]] if cure else list(filter(patient.has, healable))
+    ills = list(filter(patient.has, healable))
     if not ills:
         table.reject("target", f"{patient.name} is not hurt, and the day's healing would be wasted", UNICORN_HEAL)
     elif {held for effect in patient.facts.effects for held in effect.conditions}.issuperset(ills):
         why = f"an effect keeps {patient.name} {ills[0]}, and only the GM can end that, with end_effect"
-        table.reject("cure" if cure else "target", why, UNICORN_HEAL)
+        table.reject("target", why, UNICORN_HEAL)

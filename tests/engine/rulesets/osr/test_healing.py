@@ -30,13 +30,21 @@ def test_a_unicorn_wakes_the_unconscious_as_any_healing_does(fight, hp):
     assert fight.when("unicorn_heal", actor="knight", target="squire", dice=[3])["squire"].conditions == ()
 
 
-@pytest.mark.parametrize(
-    ("condition", "cure"), [("poisoned", "poison"), ("diseased", "disease"), ("unconscious", None), ("injured", None)]
-)
-def test_the_days_use_is_not_spent_on_a_condition_that_an_effect_holds(fight, condition, cure):
+@pytest.mark.parametrize(("condition", "cure"), [("poisoned", "poison"), ("diseased", "disease")])
+@pytest.mark.parametrize("already", [True, False])
+def test_a_cure_ends_every_effect_that_holds_the_ailment_and_no_other(fight, condition, cure, already):
+    fight.given("osr", knight(), steed("unicorn"), squire([0, 1]) | {"conditions": [condition] * already})
+    for name, conditions in (("Bite", [condition, "unconscious"]), ("Sting", [condition]), ("Curse", ["mute"])):
+        fight.when("apply_effect", target="squire", effect={"name": name, "conditions": conditions})
+    cured = fight.when("unicorn_heal", actor="knight", target="squire", cure=cure)["squire"]
+    assert (cured.conditions, [effect.name for effect in cured.effects]) == (("mute",), ["Curse"])
+
+
+@pytest.mark.parametrize("condition", ["unconscious", "injured"])
+def test_the_days_healing_is_not_spent_on_a_condition_that_an_effect_holds(fight, condition):
     fight.given("osr", knight(), steed("unicorn"), loose() | {"id": "other"})
     fight.when("apply_effect", target="other", effect={"name": "Curse", "conditions": [condition]})
-    assert "end_effect" in fight.refused("unicorn_heal", actor="knight", target="other", cure=cure).detail
+    assert "end_effect" in fight.refused("unicorn_heal", actor="knight", target="other").detail
 
 
 def test_nor_on_someone_who_has_left_the_field(fight):
