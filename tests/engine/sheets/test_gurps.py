@@ -36,11 +36,12 @@ def test_a_listed_weapon_has_our_figures_and_another_has_its_own_for_each_use():
     ("change", "riding"),
     [
         ({"skills.1.children.0.specialization": "@Specialty@"}, 14),
-        ({"skills.1.children": []}, 16),
+        ({"skills.1.children.0.specialization": "Mule"}, 14),
+        ({"skills.1.children": []}, 12 - 5),
         ({"skills": []}, 12 - 5),
     ],
 )
-def test_riding_is_that_for_horses_or_else_for_another_beast_or_else_the_default_from_dx(change, riding):
+def test_riding_is_that_for_horses_or_else_the_default_from_dx(change, riding):
     assert sheet("knight.gcs", change)["riding"] == riding
 
 
@@ -181,6 +182,14 @@ def test_a_replacement_names_the_beast_that_a_skill_is_for():
     boar = {"name": "Riding", "specialization": "@Beast@", "replacements": {"Beast": "Boar"}, "calc": {"level": 16}}
     conversion = converted("knight.gcs", {"skills.0": boar})
     assert conversion.combatant["sheet"]["riding"] == 14 and noted(conversion, "riding (boar)")
+
+
+@pytest.mark.parametrize(("skill", "field"), [("Riding", "riding"), ("Animal Handling", "animal_handling")])
+def test_a_skill_with_boars_is_none_with_horses_and_the_note_gives_its_level(skill, field):
+    conversion = converted("knight.gcs", {"skills": [{"name": skill, "specialization": "Boar", "calc": {"level": 16}}]})
+    found = conversion.combatant["sheet"]
+    assert found["riding"] == 12 - 5 and "animal_handling" not in found
+    assert noted(conversion, "(boar) 16") and noted(conversion, f"`{field}`")
 
 
 def test_a_bow_counts_its_arrows():

@@ -12,7 +12,8 @@ _WEAK_THRUST = {5: -5, 6: -4, 7: -3, 8: -3, 9: -2, 10: -2}
 _WEAK_SWING = {5: -5, 6: -4, 7: -3, 8: -2}
 """What is added to 1d, by ST."""
 _MIGHTY_SWING = {27: 18, 29: 19, 31: 20, 33: 21, 35: 22, 37: 23, 39: 24, 45: 26, 50: 28, 55: 30, 60: 33, 65: 35, 70: 37}
-"""The rung of `_ladder`, from each ST upward."""
+_MIGHTY_SWING |= {75: 39, 80: 41, 85: 43, 90: 45, 95: 47, 100: 49}
+"""The rung of `_ladder`, from each ST upward. Every full 10 beyond the last adds a die, which is four rungs."""
 
 
 def _ladder(rung: int) -> Dice:
@@ -28,7 +29,7 @@ def thrust(st: int) -> Dice:
 
 def swing(st: int) -> Dice:
     if rungs := [rung for least, rung in _MIGHTY_SWING.items() if st >= least]:
-        return _ladder(rungs[-1])
+        return _ladder(rungs[-1] + 4 * (max(0, st - 100) // 10))
     if st > 8:
         return _ladder(st - 9)
     return Dice(1, 6, _WEAK_SWING[st]) if st in _WEAK_SWING else Dice(0, 6)

@@ -10,6 +10,7 @@ from .character import Character
 STRONGEST_HUMAN = 20
 LOADS = (2, 4, 6, 12)
 """The most pounds for each point of ST, at each level of a person's encumbrance."""
+EQUINES = "equine|equid|(?:war)?horse|pony|ponies|mule|donkey"
 FIGHTING_TRAITS = (
     "pain threshold|extra attack|injury tolerance|hard to (?:kill|subdue)|enhanced (?:dodge|parry|block|time sense)|"
     "enhanced move(?!.*(?:ground|running))|regeneration|berserk|flight|one (?:arm|eye|hand)|blindness|lame|no legs|"
@@ -74,19 +75,21 @@ def _skills(character: Character, dx: int, report: Report) -> None:
     if riding := _with_horses(character, "riding", report):
         report.copy("riding", riding)
     else:
-        report.default("riding", "DX-5, for someone without the skill", max(1, dx - 5))
+        report.default("riding", "DX-5, for someone without the skill for horses", max(1, dx - 5))
     report.copy("animal_handling", _with_horses(character, "animal handling", report))
     report.copy("equestrian_acrobatics", character.skills.get("equestrian acrobatics", Node(None)))
 
 
 def _with_horses(character: Character, skill: str, report: Report) -> Node:
-    """The skill's level with horses or, failing that, with whatever beast it is best with."""
+    """The skill's best level with horses or their kin. A skill that names no beast is taken to be for them."""
     known = {name: level for name, level in character.skills.items() if name.partition(" (")[0] == skill}
-    fitting = [name for name in known if name == skill or first_match(name, [(skill, "equine|horse")])]
-    best = max(fitting or known, key=lambda name: known[name].whole() or 0, default=None)
-    if best and not fitting:
-        report.note(f"It has no {skill} for horses, so {best} is taken: lower it if he is to have one.")
-    report.leave_out("A sheet has one such skill, so these", (name for name in known if name != best))
+    fitting = [name for name in known if name == skill or first_match(name, [(skill, EQUINES)])]
+    best = max(fitting, key=lambda name: known[name].whole() or 0, default=None)
+    if best:
+        report.leave_out("A sheet has one such skill, so these", (name for name in known if name != best))
+    else:
+        advice = f"It has no {skill} for horses: set `{skill.replace(' ', '_')}` if his mount is another beast. These"
+        report.leave_out(advice, (f"{name} {level.whole() or 0}" for name, level in known.items()))
     return known[best] if best else Node(None)
 
 
