@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from msgspec.structs import replace
+
 from destrier_engine.errors import Refusal
 from destrier_engine.map.bitmaps import Bitmap, sort_of
 from destrier_engine.map.ground import EDGE, Feature
@@ -15,7 +17,7 @@ from destrier_engine.rules.figures import Mount, Person
 from destrier_engine.rules.game import M, S
 from destrier_engine.rules.table import Table
 from destrier_events.facts import Cell
-from destrier_events.terrain import Area
+from destrier_events.terrain import Area, Wall
 
 T = TypeVar("T")
 Stance = tuple[Cell, str | None]
@@ -29,6 +31,12 @@ class Stretch(NamedTuple):
     cost: int
     barrier: Feature | None
     """What bars the next step, if anything does."""
+
+
+def told(barrier: Feature) -> Feature:
+    """A barrier as the table is told of it: a door that has no name is not called by its id."""
+    nameless_door = isinstance(barrier, Wall) and barrier.kind == "door" and not barrier.name
+    return replace(barrier, name="a shut door") if nameless_door else barrier
 
 
 class Going(Generic[S, M]):
@@ -147,7 +155,7 @@ class Going(Generic[S, M]):
         costs, name, rule = [], self.body.name, self.table.ruleset.book.map
         for number, found in enumerate(self.tolls(stances), 1):
             if not isinstance(found, tuple):
-                detail = f"Step {number}: {name} cannot get past {found.title} at {list(stances[number][0])}."
+                detail = f"Step {number}: {name} cannot get past {told(found).title} at {list(stances[number][0])}."
                 raise Refusal(rule, detail, field=field)
             costs.append(found[0])
         if stances[-1][0] != stances[0][0]:
@@ -157,7 +165,7 @@ class Going(Generic[S, M]):
     def check_end(self, cell: Cell, field: str = "to") -> None:
         """Refuse a cell on which no move can end, whatever the facing."""
         if self.ground and (misfit := self.ground.solid(cell) or self._obstacle(cell)):
-            detail = f"{self.body.name} cannot stop at {list(cell)}: {misfit.title} is in the way."
+            detail = f"{self.body.name} cannot stop at {list(cell)}: {told(misfit).title} is in the way."
             raise Refusal(self.table.ruleset.book.map, detail, field=field)
 
     def _obstacle(self, cell: Cell) -> Area | None:

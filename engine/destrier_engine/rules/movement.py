@@ -14,7 +14,7 @@ from destrier_engine.inputs.commands import Move
 from destrier_engine.inputs.reading import one_of
 from destrier_engine.map.ground import Feature
 from destrier_engine.map.search import PLAIN, N, Toll, Trail, search
-from destrier_engine.rules import reaching
+from destrier_engine.rules import beelines, hindrances, reaching
 from destrier_engine.rules.figures import Mount, Person
 from destrier_engine.rules.game import M, S
 from destrier_engine.rules.going import Going
@@ -266,6 +266,10 @@ def _found(
         goal = move.toward
         assert goal is not None
         goals, gap = (table.target(goal, "toward").cells or (start,), 1) if isinstance(goal, str) else ((goal,), 0)
+        if going.ground is None and len(goals) == 1:
+            line = beelines.beeline(grid, start, goals[0], gap, allowance)
+            if line and _is_clear(going, start, line, may_pass):
+                return line
         going, to_go = going.toward(goals, gap)
         return _nearest(going, start, goals[0], to_go or straight(table, goals, gap), allowance, may_pass)
     _check_free(table, body, to)
@@ -274,10 +278,7 @@ def _found(
         raise Refusal(rule, f"That is too far for {body.name} in one move: go part of the way toward it.")
 
     def arriving(going: Going[S, M]) -> list[Cell] | None:
-        def rank(trail: Trail[Cell]) -> tuple[Any, ...]:
-            left = grid.distance(trail.node, to)
-            return trail.cost + left, left, grid.crow_flies(trail.node, to), trail.cost, trail.node
-
+        rank = beelines.ranking(grid, to, partial(grid.distance, to))
         trails = search(start, grid.moves, _toll(going, may_pass), allowance, rank)
         for trail in exhaustive(trails) if going.ground else islice(trails, SEARCH_LIMIT):
             if trail.node == to:
@@ -288,9 +289,15 @@ def _found(
 
     path = going.safest(arriving, list)
     if path is None:
-        detail = f"{body.name} has no way to {list(to)} in one move: go part of the way toward it."
+        hindered = hindrances.on_the_way(going, to, allowance, may_pass)
+        detail = f"{body.name} has no way to {list(to)} in one move{hindered}: go part of the way toward it."
         raise Refusal(table.ruleset.book.map, detail, field="to")
     return path
+
+
+def _is_clear(going: Going[S, M], start: Cell, path: list[Cell], may_pass: Callable[[Cell], bool]) -> bool:
+    toll = _toll(going, may_pass)
+    return all(toll(a, b, 0) for a, b in pairwise((start, *path))) and going.table.free(path[-1], [going.body])
 
 
 def straight(table: Table[S, M, Any], goals: Sequence[Cell], gap: int) -> Callable[[Cell], int]:
@@ -311,12 +318,7 @@ def _nearest(
     may_pass: Callable[[Cell], bool],
 ) -> list[Cell]:
     """The cheapest path to a cell with nothing to go, or else to the one with least."""
-    table, crow_flies = going.table, going.table.grid.crow_flies
-
-    def rank(trail: Trail[Cell]) -> tuple[Any, ...]:
-        left = to_go(trail.node)
-        return trail.cost + left, left, crow_flies(trail.node, goal), trail.cost, trail.node
-
+    table, rank = going.table, beelines.ranking(going.table.grid, goal, to_go)
     best, least = Trail(start), to_go(start)
     for trail in islice(search(start, table.grid.moves, _toll(going, may_pass), allowance, rank), SEARCH_LIMIT):
         left = to_go(trail.node)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from destrier_engine.rules import Cell, Malformed, Refusal, movement
+from destrier_engine.rules import Cell, Malformed, Refusal, hindrances, movement
+from destrier_engine.rules.going import told
 from .book import Steed, book
 from .commands import MOST_HEXES, GurpsMove
 from .pace import ACCELERATION
@@ -68,9 +69,8 @@ def plot(course: Course, command: GurpsMove, leeway: Leeway) -> tuple[list[Pose]
     total = min(MOST_HEXES, max(hexes, leeway.least))
     end = (start, *ride)[-1]
     if facing and (barrier := course.going.barrier(end.at, end.at, end.facing, facing)):
-        raise Refusal(
-            book.map, f"{horse.name} has no room to face {facing}: {barrier.title} is in the way.", field="facing"
-        )
+        detail = f"{horse.name} has no room to face {facing}: {told(barrier).title} is in the way."
+        raise Refusal(book.map, detail, field="facing")
     if not table.forced and not course.may_face(end, facing, leeway.speed if leeway.set else leeway.ridden + total):
         detail = f"{horse.name} cannot turn to face {facing} there: turn one hexside, after riding straight."
         raise Refusal(TURNING, detail, field="facing")
@@ -94,10 +94,16 @@ def _to(course: Course, cell: Cell, facing: str | None, leeway: Leeway) -> list[
         if ride is not None:
             return ride
     leeway.check(horse, apart)
-    detail = (
-        f"{horse.name} cannot turn tightly enough, or find room, to end on {list(cell)} this turn: stop short of it."
-    )
-    raise Refusal(TURNING, detail, field="to")
+    cannot = f"{horse.name} cannot turn tightly enough, or find room, to end on {list(cell)} this turn"
+    raise Refusal(TURNING, f"{cannot}{_hindered(course, cell, leeway.most)}: stop short of it.", field="to")
+
+
+def _hindered(course: Course, cell: Cell, hexes: int) -> str:
+    """A clause that names what is on the way to a cell or else, since a horse is long, just beyond it."""
+    if clause := hindrances.on_the_way(course.going, cell, hexes, course.open):
+        return clause
+    other = course.crowding(Pose(cell, course.grid.bearing(course.start.at, cell), 0))
+    return f", with {other} in the way" if other else ""
 
 
 def _toward(course: Course, goal: str | Cell, leeway: Leeway, *, any_will_do: bool) -> list[Pose]:
@@ -123,7 +129,8 @@ def _ahead(course: Course, hexes: int, leeway: Leeway, *, any_will_do: bool) -> 
         return []
     ride, used = course.onward(course.start.facing, leeway.speed, hexes) if hexes else ([], 0)
     if used < hexes:
-        raise Refusal(book.map, f"{course.horse.name} is hemmed in, and cannot ride that far.")
+        hindered = _hindered(course, course.grid.step(course.start.at, course.start.facing, hexes), hexes)
+        raise Refusal(book.map, f"{course.horse.name} is hemmed in{hindered}, and cannot ride that far.")
     return ride
 
 

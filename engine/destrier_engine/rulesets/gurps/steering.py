@@ -20,6 +20,7 @@ from destrier_engine.rules import (
     reaching,
     search,
 )
+from destrier_engine.rules.going import told
 from . import pace
 from .book import Field, Steed, book
 
@@ -76,6 +77,13 @@ class Course:
         cells, ground = self.grid.body(pose.at, pose.facing, mount=True), self.going.ground
         return all(map(self.open, cells)) and not (ground and ground.misfit(cells))
 
+    def crowding(self, pose: Pose) -> str | None:
+        """The name of whoever or whatever keeps the pose from fitting."""
+        cells, ground = self.grid.body(pose.at, pose.facing, mount=True), self.going.ground
+        if misfit := ground and ground.misfit(cells):
+            return told(misfit).title
+        return next((self.table.standing_at(cell)[0].name for cell in cells if not self.open(cell)), None)
+
     def cost(self, ride: Sequence[Pose]) -> int:
         """The hexes that a ride counts as. Refuses one that the ground bars."""
         return sum(self.going.check([(pose.at, pose.facing) for pose in (self.start, *ride)]))
@@ -126,9 +134,10 @@ class Course:
                 detail = f"{where} turns too sharply or too soon: turn one hexside, then ride straight."
                 raise Refusal(TURNING, detail, field="path")
             if barrier := self.going.barrier(last.at, cell, last.facing, pose.facing):
-                raise Refusal(book.map, f"{where}: {self.horse.name} cannot get past {barrier.title}.", field="path")
-            if not forced and not self.fits(pose):
-                raise Refusal(book.map, f"{where}: someone is in {self.horse.name}'s way.", field="path")
+                detail = f"{where}: {self.horse.name} cannot get past {told(barrier).title}."
+                raise Refusal(book.map, detail, field="path")
+            if not forced and (other := self.crowding(pose)):
+                raise Refusal(book.map, f"{where}: {other} is in {self.horse.name}'s way.", field="path")
             poses.append(pose)
         return poses[1:]
 

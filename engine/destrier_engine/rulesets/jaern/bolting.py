@@ -1,6 +1,7 @@
 """Horses that the GM has spooked or sent running."""
 
-from destrier_engine.rules import Calm, Catch, ReinIn, Trigger, riding
+from destrier_engine.rules import EDGE, Calm, Catch, ReinIn, Trigger, riding
+from destrier_engine.rules.going import told
 from . import checks, holds, turns
 from .book import Field, Fighter, Steed, book
 from .charts import SQUARE
@@ -42,20 +43,24 @@ BOLTING = book.rule(
     reading="That run is the horse's movement for the round, even if it is then reined in. It stops at a wall or an "
     "obstacle.",
     source="destrier",
+    says={"pulls_up": "{subject} pulls up short"},
 )
 
 
 def keep_running(table: Field) -> None:
     for horse in table.mounts():
         if horse.state == "fled" and horse.able:
-            run(table, horse)
+            run(table, horse, again=True)
 
 
-def run(table: Field, horse: Steed) -> None:
+def run(table: Field, horse: Steed, *, again: bool = False) -> None:
+    """A round's running. What stops the horse is not told `again` while it stands there."""
     if horse.has(HELD):
         return
-    feet = horse.sheet.speed - turns.raise_horse(table, horse)
-    riding.run_away(table, horse, feet // SQUARE, BOLTING)
+    start, feet = horse.at, horse.sheet.speed - turns.raise_horse(table, horse)
+    barrier = riding.run_away(table, horse, feet // SQUARE, BOLTING)
+    if barrier and barrier is not EDGE and not (again and horse.at == start):
+        table.judge(BOLTING, horse, "pulls_up", ground=told(barrier))
     table.mark(horse, turns.MOVED, max(horse[turns.MOVED], horse.sheet.speed), BOLTING)
     for person in horse.aboard:
         holds.drop_broken(table, person, moved=True)

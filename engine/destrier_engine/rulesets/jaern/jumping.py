@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from destrier_engine.rules import Area, Cell, Crossing, Going, Refusal, movement
+from destrier_engine.rules.going import told
 from . import balking, checks, footing, holds, moving, reorganising, turns
 from .book import Field, Fighter, Steed, book
 from .charts import SQUARE
@@ -105,7 +106,7 @@ def _flown_over(table: Field, horse: Steed, to: Cell | None) -> list[Area]:
     if not (ground and table.mapped and start and to):
         return []
     if wall := ground.wall_between(start, to, windows=True):
-        raise Refusal(JUMP, f"{horse.name} cannot jump {wall.title}.", field="to")
+        raise Refusal(JUMP, f"{horse.name} cannot jump {told(wall).title}.", field="to")
     line = ground.line(start, to)
     met = Counter(area for step in pairwise(line) for area in ground.areas_met(*step))
     below = [area for area in met if area.kind in ("obstacle", "solid")]

@@ -38,3 +38,20 @@ def test_a_held_horse_goes_nowhere(fight):
     fight.given("jaern", ana(), {**ash(), "conditions": ["held"]})
     assert fight.refused("move", actor="ana", to=[3, 0]).rule == "jaern.hold"
     assert fight.when("trigger", mount="ash", name="flee")["ash"].at == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("wall", "named"),
+    [({"name": "The yard wall"}, "The yard wall"), ({"id": "postern", "kind": "door"}, "a shut door")],
+)
+@pytest.mark.parametrize("x", [2, 6])
+def test_what_stops_a_bolt_is_named_once(fight, wall, named, x):
+    on_ground(fight, [], ana(at=(1, 0)), ash(), bo(at=(0, 0)), walls=[{"points": [[x, 0], [x, 9]], **wall}])
+    assert fight.when("trigger", mount="ash", name="flee").ruling("jaern.bolting").ground == named
+    assert (fight["ash"].at, fight.when("end_round").rulings("jaern.bolting")) == ((x - 1, 0), [])
+
+
+def test_a_wall_that_a_bolt_comes_to_in_a_later_round_is_named_then(fight):
+    on_ground(fight, [], ana(at=(1, 0)), ash(), bo(at=(0, 0)), walls=[{"name": "Wall", "points": [[18, 0], [18, 9]]}])
+    assert not fight.when("trigger", mount="ash", name="flee").rulings("jaern.bolting")
+    assert fight.when("end_round").ruling("jaern.bolting").ground == "Wall"
