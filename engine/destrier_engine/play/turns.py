@@ -111,6 +111,7 @@ def delay(table: PlayTable, actor: AnyPerson, command: Delay) -> None:
         if awaited == actor.id:
             raise Refusal(rule, f"{other.name} is already waiting for {actor.name}.", field="after")
     table.emit(Delayed(actor.id, other.id))
+    table.ruleset.turn_delayed(table, actor)
 
 
 def _open_every_turn(table: PlayTable) -> None:

@@ -98,6 +98,8 @@ class Ruleset(Game[S, M], Generic[S, M, Opts]):
     round_ended: Callable[[Table[S, M, Opts]], None] = _nothing
     turn_began: Callable[[Table[S, M, Opts], Person[S, M]], None] = _nothing
     turn_ended: Callable[[Table[S, M, Opts], Person[S, M]], None] = _nothing
+    turn_delayed: Callable[[Table[S, M, Opts], Person[S, M]], None] = _nothing
+    """He has put off his turn, or what is left of it. `turn_began` is not called again when he takes it up."""
 
     @cached_property
     def stamp(self) -> str:

@@ -79,6 +79,6 @@ RULESET = Ruleset(
     check=weapons.check,
     pair_changed=pairs.pair_changed,
     round_ended=ridden.round_ended,
-    turn_began=charging.end_delayed_runs,
-    turn_ended=charging.end_delayed_runs,
+    turn_delayed=charging.lose_run,
+    turn_ended=charging.lose_run,
 )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from destrier_engine.rules import Cell, Going, Modifier, Move, Refusal, Route, limits, riding
+from destrier_engine.rules.going import told
 from . import actions, ground, moving, ridden, seat
 from .book import Anyone, Field, Fighter, Steed, book
 from .commanding import BALKED, COMMAND, COMMANDED
@@ -19,8 +20,8 @@ CHARGE = book.rule(
     "rider's melee attack has +10 and two more dice of damage.",
     reading="The dice are d10s. The command and the attack are two declared actions, and both take the penalty for "
     "that. After a balk it is an ordinary attack at -10. A run is straight while each step heads within 45 degrees of "
-    "the target, and it serves one attack, by a rider who has neither left the saddle nor delayed since. It is the "
-    "distance covered that counts, not what rough ground makes it cost.",
+    "the target, and it serves one attack in that turn, by a rider who has neither left the saddle nor delayed since. "
+    "It is the distance covered that counts, not what rough ground makes it cost.",
     says={"charges": "{subject} charges {against}", "no_charge": "{subject} has no charge at {against}"},
 )
 
@@ -35,11 +36,10 @@ def is_charging(table: Field, rider: Fighter, target: Anyone) -> bool:
     return table.judge(CHARGE, rider, "charges", outcomes=("charges", "no_charge"), against=target) == "charges"
 
 
-def end_delayed_runs(table: Field, _: Fighter) -> None:
-    """A rider who delays loses his run once another's turn begins or ends, since the foe may have moved by then."""
-    for id in table.state.delays:
-        if id in table.state.order and (mount := table.person(id).mount):
-            moving.end_run(table, mount, CHARGE)
+def lose_run(table: Field, rider: Fighter) -> None:
+    """A run does not outlast its rider's turn or a delay, since the foe may have moved by the time that he strikes."""
+    if rider.mount and rider.holds_reins:
+        moving.end_run(table, rider.mount, CHARGE)
 
 
 def _long_enough(table: Field, mount: Steed, squares: int) -> bool:
@@ -89,7 +89,7 @@ def _run_up(table: Field, rider: Fighter, mount: Steed, target: Anyone, weapon: 
         if not (line := ground.line_to(table, mount, target)):
             raise
         if barrier := Going(table, mount).along(line, limits.PATH).barrier:
-            detail = f"{barrier.title} is in the way of a charge at {target.name}: find a clear run first."
+            detail = f"A charge at {target.name} has {told(barrier).title} in its way: find a clear run first."
             raise Refusal(CHARGE, detail, field="target") from None
         with suppress(Refusal):
             return _checked_run(table, rider, mount, target, weapon, Move(actor=rider.id, path=line))

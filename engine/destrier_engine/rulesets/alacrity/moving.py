@@ -34,7 +34,7 @@ MOVED = book.mark("moved", 0, until="round_end", kind=Squares)
 DASHING = book.mark("dashing", False, until="round_end")
 PACE = book.mark("pace", "standing", until="round_end", kind=Literal["standing", "trot", "gallop"])
 RUN = book.mark("run", 0, until="parted", kind=Squares)
-"""The squares ridden under command in this round, since the rider last attacked."""
+"""The squares ridden under command in this turn, since the rider last attacked."""
 TRAIL = book.mark("trail", tuple[Square, ...](), until="parted", kind=tuple[Square, ...])
 """The cells of that run."""
 HALTED = book.mark("halted", False, until="round_end")

@@ -228,6 +228,5 @@ def round_ended(table: Field) -> None:
     for id in table.state.pairs:
         mount = table.mount(id)
         table.lapse(mount, "parted")
-        # Only a shot asks how fast the last round's ride was.
-        if mount[PACE] == "gallop" and mount.rider and any(weapon.range for weapon in mount.rider.sheet.weapons):
+        if mount[PACE] == "gallop":
             table.mark(mount, GALLOPED_IN, table.round, COMMAND)

@@ -167,3 +167,11 @@ def test_a_mount_that_was_left_has_stopped_by_the_next_round(fight):
     mounted(fight, afar(), turns="free").when("move", actor="knight", to=[0, 10], dice=[10])
     fight.when("dismount", actor="knight").when("end_round").when("mount", actor="knight", mount="horse")
     assert fight.when("attack", **SHOT, dice=[99]).modifiers("alacrity.attack") == {}
+
+
+def test_last_rounds_gallop_counts_though_the_rider_had_no_bow_then(fight):
+    fight.given("alacrity", knight(weapons=["lance"]), horse(), afar())
+    fight.when("move", actor="knight", to=[0, 12], dice=[50]).when("end_round")
+    assert [tag["text"] for tag in fight.encounter.cards()["horse"]["tags"]] == ["Galloping"]
+    fight.when("edit", target="knight", set={"sheet": {"weapons": ["shortbow"]}})
+    assert fight.when("attack", **SHOT, dice=[99]).modifiers("alacrity.attack") == {"alacrity.ranged": -20}

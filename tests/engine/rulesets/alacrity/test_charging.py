@@ -154,3 +154,15 @@ def test_a_delay_ends_the_run_though_the_one_awaited_had_delayed_too(fight):
 def test_a_rider_who_delays_before_he_rides_has_his_charge(fight):
     mounted(fight, soldier((7, 0))).when("delay", actor="knight", after="soldier").when("end_turn", actor="soldier")
     assert charged(fight.when("charge", **AT_HIM, dice=[10, 99]))
+
+
+@pytest.mark.parametrize("turns", ["ordered", "free"])
+def test_a_run_ends_with_the_riders_turn(fight, turns):
+    mounted(fight, soldier((0, 9)), turns=turns).when("move", actor="knight", to=[7, 0], dice=[10])
+    fight.when("end_turn", actor="knight").when("move", actor="soldier", to=[8, 0])
+    assert not charged(fight.when("attack", **AT_HIM, force=turns == "ordered", dice=[99]))
+
+
+def test_a_charge_that_the_gm_allows_after_the_turn_is_a_charge(fight):
+    mounted(fight, soldier((7, 0))).when("end_turn", actor="knight")
+    assert charged(fight.when("charge", **AT_HIM, force=True, dice=[10, 99]))
