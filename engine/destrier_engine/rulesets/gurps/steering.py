@@ -1,6 +1,6 @@
 """Turning: the paths that a horse three hexes long can take, and the search for one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -62,6 +62,7 @@ class Course:
         self.going = Going(table, horse)
         self.start = Pose(at, horse.facing or "east", horse[pace.STRAIGHT])
         self._own, self._filled = horse.cells, table.filled()
+        self._shunned: Collection[Cell] = ()
 
     def starting(self, pose: Pose) -> Self:
         """The same course from a place that the horse has yet to reach."""
@@ -69,9 +70,16 @@ class Course:
         later.start = Pose(*pose[:3])
         return later
 
+    def shunning(self, cells: Collection[Cell]) -> Self:
+        """The same course, as if these cells were filled too."""
+        wary = copy(self)
+        wary._shunned = cells
+        return wary
+
     def open(self, cell: Cell) -> bool:
         """Whether nobody is in the way. Its own hexes always count, so that figures set down together can part."""
-        return cell not in self._filled or cell in self._own or not self.table.standing_at(cell)
+        free = cell not in self._filled or cell in self._own or not self.table.standing_at(cell)
+        return free and cell not in self._shunned
 
     def fits(self, pose: Pose) -> bool:
         cells, ground = self.grid.body(pose.at, pose.facing, mount=True), self.going.ground

@@ -33,6 +33,31 @@ def test_a_bot_does_not_gallop_at_a_foe_with_a_wall_behind_him(fight):
     assert "gurps.hard-stop" not in rules
 
 
+def jousters(width):
+    def pair(id, at, facing):
+        sheet = {"st": 12, "armour": "chain", "weapons": ["lance", "broadsword"]}
+        return [{"id": id, "side": id, "at": at, "facing": facing, "sheet": sheet}, horse(id=f"{id}s-horse", rider=id)]
+
+    cast = [*pair("ana", [3, width // 2 - 1], "east"), *pair("bo", [56, width // 2], "west")]
+    return {"ruleset": "gurps", "terrain": {"size": [60, width]}, "combatants": cast}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_bots_that_meet_in_a_lane_leave_each_other_room_to_pull_up(seed):
+    encounter = Encounter(jousters(4), seed=seed)
+    assert len(simulate(encounter)) < 2
+    assert "hemmed_in" not in {event.get("outcome") for commit in encounter.log() for event in commit["events"]}
+
+
+def test_in_a_wide_yard_they_still_meet_at_full_speed(fight):
+    fight.given_scenario(jousters(20))
+    while not fight.rulings("gurps.attack"):
+        rider = fight.state.turn
+        before = speed(fight, f"{rider}s-horse")
+        fight.when("auto", actors=[rider], dice=None)
+    assert (before, speed(fight, f"{rider}s-horse")) == (12, 12)
+
+
 def test_a_bot_whose_horse_faces_a_wall_turns_it_round_and_stays_on(fight):
     corner = {"walls": [{"points": [[-2, -1], [2, -1], [2, 2], [-2, 2]]}]}
     fight.given("gurps", bob(), horse(), foe((-60, 0))).when("set_terrain", terrain=corner)
