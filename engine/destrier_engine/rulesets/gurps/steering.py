@@ -1,6 +1,6 @@
 """Turning: the paths that a horse three hexes long can take, and the search for one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from functools import cache, partial
 from itertools import islice, pairwise
@@ -20,6 +20,7 @@ from destrier_engine.rules import (
     reaching,
     search,
 )
+from destrier_engine.rules.going import told
 from . import pace
 from .book import Field, Steed, book
 
@@ -61,6 +62,7 @@ class Course:
         self.going = Going(table, horse)
         self.start = Pose(at, horse.facing or "east", horse[pace.STRAIGHT])
         self._own, self._filled = horse.cells, table.filled()
+        self._shunned: Collection[Cell] = ()
 
     def starting(self, pose: Pose) -> Self:
         """The same course from a place that the horse has yet to reach."""
@@ -68,13 +70,27 @@ class Course:
         later.start = Pose(*pose[:3])
         return later
 
+    def shunning(self, cells: Collection[Cell]) -> Self:
+        """The same course, as if these cells were filled too."""
+        wary = copy(self)
+        wary._shunned = cells
+        return wary
+
     def open(self, cell: Cell) -> bool:
         """Whether nobody is in the way. Its own hexes always count, so that figures set down together can part."""
-        return cell not in self._filled or cell in self._own or not self.table.standing_at(cell)
+        free = cell not in self._filled or cell in self._own or not self.table.standing_at(cell)
+        return free and cell not in self._shunned
 
     def fits(self, pose: Pose) -> bool:
         cells, ground = self.grid.body(pose.at, pose.facing, mount=True), self.going.ground
         return all(map(self.open, cells)) and not (ground and ground.misfit(cells))
+
+    def crowding(self, pose: Pose) -> str | None:
+        """The name of whoever or whatever keeps the pose from fitting."""
+        cells, ground = self.grid.body(pose.at, pose.facing, mount=True), self.going.ground
+        if misfit := ground and ground.misfit(cells):
+            return told(misfit).title
+        return next((self.table.standing_at(cell)[0].name for cell in cells if not self.open(cell)), None)
 
     def cost(self, ride: Sequence[Pose]) -> int:
         """The hexes that a ride counts as. Refuses one that the ground bars."""
@@ -126,9 +142,10 @@ class Course:
                 detail = f"{where} turns too sharply or too soon: turn one hexside, then ride straight."
                 raise Refusal(TURNING, detail, field="path")
             if barrier := self.going.barrier(last.at, cell, last.facing, pose.facing):
-                raise Refusal(book.map, f"{where}: {self.horse.name} cannot get past {barrier.title}.", field="path")
-            if not forced and not self.fits(pose):
-                raise Refusal(book.map, f"{where}: someone is in {self.horse.name}'s way.", field="path")
+                detail = f"{where}: {self.horse.name} cannot get past {told(barrier).title}."
+                raise Refusal(book.map, detail, field="path")
+            if not forced and (other := self.crowding(pose)):
+                raise Refusal(book.map, f"{where}: {other} is in {self.horse.name}'s way.", field="path")
             poses.append(pose)
         return poses[1:]
 
