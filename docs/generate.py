@@ -165,6 +165,13 @@ def _rules(ruleset: AnyRuleset) -> Iterator[str]:
         yield "A modifier may name a rule that rolls, and one of its steps. A standing order names a rule's choice."
         rows = ([f"`{rule.id}`", _listed(rule.steps), _listed(rule.choices)] for rule in declared)
         yield _table(["Rule", "Steps of its rolls", "Choices"], rows)
+    if cases := ruleset.book.counts_as:
+        yield "These rolls also take the modifiers that name another."
+        yield _table(["Roll", "Counts as"], ([_roll(*case), _roll(*other)] for case, other in cases.items()))
+
+
+def _roll(rule: str, step: str) -> str:
+    return f"`{rule}`, step `{step}`" if step else f"`{rule}`"
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from destrier_engine.inputs.commands import Adjustment
+from destrier_engine.rules.book import Book, RollName
 from destrier_engine.rules.checks import Check
 from destrier_engine.rules.ruleset import AnyRuleset
 from destrier_events.combat import Played
@@ -15,23 +16,25 @@ class Pending:
 
     def __init__(self, adjustment: Adjustment) -> None:
         self.adjustment = adjustment
-        self._first: tuple[str, str] | None = None
+        self._first: RollName | None = None
         """The rule and step of the first roll that took it."""
 
-    def goes_to(self, check: Check) -> bool:
+    def goes_to(self, book: Book, check: Check) -> bool:
         rule, subject, step = self.adjustment.rule, self.adjustment.subject, self.adjustment.step
-        if not _fits(self.adjustment, check):
+        name = _fitting(book, self.adjustment, check)
+        if name is None:
             return False
         if self._first is None:
-            self._first = check.rule, check.step
+            self._first = name
             return True
         if rule or step:
-            return self._first == (check.rule, check.step)
+            return self._first == name
         return subject is not None and check.judge is not None and SUCCESS in check.judge.outcomes
 
 
-def _fits(given: Adjustment, roll: Check | Ruled) -> bool:
-    return given.rule in (None, roll.rule) and given.subject in (None, roll.subject) and given.step in (None, roll.step)
+def _fitting(book: Book, given: Adjustment, roll: Check | Ruled) -> RollName | None:
+    theirs = given.subject in (None, roll.subject)
+    return book.fitting((roll.rule, roll.step), given.rule, given.step) if theirs else None
 
 
 def untaken(ruleset: AnyRuleset, given: Sequence[Adjustment], events: Sequence[AnyEvent]) -> Iterator[Adjustment]:
@@ -46,7 +49,7 @@ def untaken(ruleset: AnyRuleset, given: Sequence[Adjustment], events: Sequence[A
             plays[-1][1].append(event)
     for modifiers, rulings in [(given, every), *plays]:
         for each in modifiers:
-            shown = (term for ruling in rulings if _fits(each, ruling) for term in ruling.modifiers)
+            shown = (term for ruling in rulings if _fitting(ruleset.book, each, ruling) for term in ruling.modifiers)
             if (ruleset.book.gm, each.value, each.reason) not in ((m.rule, m.value, m.reason) for m in shown):
                 yield each
 

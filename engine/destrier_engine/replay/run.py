@@ -32,7 +32,7 @@ class Run:
     def __init__(
         self, ruleset: AnyRuleset, state: State, record: Record, mode: Mode, dice: Source, seq: int, *, gm: bool = True
     ) -> None:
-        self.umpire = RecordUmpire(record, mode, dice, seq, ruleset.book.gm)
+        self.umpire = RecordUmpire(record, mode, dice, seq, ruleset.book)
         self.table = PlayTable(ruleset, state, self.umpire, gm=gm)
         self.drops: list[tuple[Action, Dropped]] = []
         """The plays that this run has found to be impossible."""

@@ -31,7 +31,7 @@ class _Supposer(RecordUmpire):
 
     def __init__(self, ruleset: AnyRuleset, state: State, command: Play, foes: str) -> None:
         record = new_record(command)
-        super().__init__(record, Mode(), FixedDice(REHEARSALS[0]), 0, ruleset.book.gm)
+        super().__init__(record, Mode(), FixedDice(REHEARSALS[0]), 0, ruleset.book)
         self.start(record.plays[0])
         actor = state.combatants[command.actor]
         self._own, self._foes = (actor.id, actor.riding), foes

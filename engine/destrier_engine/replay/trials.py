@@ -20,7 +20,7 @@ def diceless_table(
 ) -> PlayTable:
     """A table on a copy of the state, where any roll raises StopAtCheck."""
     record: Record = new_record(command)
-    umpire = RecordUmpire(record, TRIAL if gm else PLAYERS_TRIAL, FixedDice(0), 0, ruleset.book.gm)
+    umpire = RecordUmpire(record, TRIAL if gm else PLAYERS_TRIAL, FixedDice(0), 0, ruleset.book)
     umpire.start(record.plays[0])
     table = PlayTable(ruleset, state, umpire, gm=gm)
     table.vets = vets

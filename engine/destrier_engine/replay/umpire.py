@@ -12,6 +12,7 @@ from destrier_engine.inputs.commands import OUTCOME_ALIASES, Answer, Result
 from destrier_engine.replay.adjusting import Pending
 from destrier_engine.replay.modes import Mode
 from destrier_engine.replay.record import PlayRecord, Record, RollKey
+from destrier_engine.rules.book import Book
 from destrier_engine.rules.checks import Check
 from destrier_events.facts import Prompt
 from destrier_events.rulings import ROLLED, Chose, Modifier, Override, Roll, Ruled
@@ -42,8 +43,8 @@ def rules_changed() -> RulesChanged:
 class RecordUmpire:
     """One run's umpire. `seq` is the commit that new rulings and prompts will be part of."""
 
-    def __init__(self, record: Record, mode: Mode, dice: Source, seq: int, gm_rule: str) -> None:
-        self._mode, self._dice, self._seq, self._gm_rule = mode, dice, seq, gm_rule
+    def __init__(self, record: Record, mode: Mode, dice: Source, seq: int, book: Book) -> None:
+        self._mode, self._dice, self._seq, self._book = mode, dice, seq, book
         self._may_ever_pause = mode.prompts or record.prompt is not None
         self._open_prompt = record.prompt
         self.answer = record.answer
@@ -106,8 +107,8 @@ class RecordUmpire:
         if (self._for_play or self._for_action) and (rolled or check.dice.sides):
             # A roll that the tabletop has made uses up the modifiers that name its rule, and no others.
             pending = [each for each in (*self._for_play, *self._for_action) if rolled or each.adjustment.rule]
-            fitting = [each.adjustment for each in pending if each.goes_to(check)]
-            check.modifiers += tuple(Modifier(self._gm_rule, given.value, given.reason) for given in fitting)
+            fitting = [each.adjustment for each in pending if each.goes_to(self._book, check)]
+            check.modifiers += tuple(Modifier(self._book.gm, given.value, given.reason) for given in fitting)
         if override:
             check.modifiers = (*(m for m in check.modifiers if not m.is_named(override.remove)), *override.add)
         if check.limit and not (override and check.limit.modifier.is_named(override.remove)):

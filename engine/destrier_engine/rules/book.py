@@ -12,6 +12,8 @@ from destrier_events.facts import MarkValue
 V = TypeVar("V")
 Source = Literal["author", "host game", "destrier"]
 Lifetime = Literal["turn_end", "next_turn", "round_end", "parted", "fight_end", "never"]
+RollName = tuple[str, str]
+"""A rule, and the step of one of its rolls."""
 A_COMBATANT = "<combatant>"
 """Among a rule's `choices`, it stands for the id of any combatant."""
 
@@ -67,6 +69,8 @@ class Book:
     def __init__(self, id: str) -> None:
         self.id = id
         self.rules: dict[str, Rule] = {}
+        self.counts_as: dict[RollName, RollName] = {}
+        """For a special case of a roll, such as a blow in passing, the roll that it is a case of."""
         self.marks: dict[str, Mark[Any]] = {}
         self.conditions: dict[str, str] = {}
         """What each one means."""
@@ -124,6 +128,7 @@ class Book:
         says: Mapping[str, str] | None = None,
         steps: Sequence[str] = (),
         choices: Sequence[str] = (),
+        counts_as: Mapping[str, RollName] | None = None,
     ) -> str:
         """Declare a rule and return its id.
 
@@ -131,12 +136,27 @@ class Book:
         `{against}` for the names. A critical outcome with no entry uses the plain one's.
         `steps` are those of its rolls, with `""` for a roll that names none, and `choices` are the options of its
         questions. The GM's modifiers and standing orders are checked against them, if any rule of the book has some.
+        `counts_as` gives, by step, another rule's roll of which this one's is a case, so that it takes its modifiers.
         """
         if not id.startswith(f"{self.id}.") or (id in self.rules and id not in self._shared):
             raise ValueError(f"the rule id {id!r} must be new and start with '{self.id}.'")
         self._shared.discard(id)
         self.rules[id] = Rule(id, title, summary, reading, source, says or {}, tuple(steps), tuple(choices))
+        self.counts_as |= {(id, step): other for step, other in (counts_as or {}).items()}
         return id
+
+    def check_counts_as(self) -> None:
+        """It waits until the book is whole, since a rule may name one that is declared after it."""
+        for rule, step in (name for pair in self.counts_as.items() for name in pair):
+            if rule not in self.rules or step not in self.rules[rule].steps:
+                raise ValueError(f"counts_as names the step {step!r} of {rule!r}, which is not declared")
+
+    def fitting(self, roll: RollName, rule: str | None, step: str | None) -> RollName | None:
+        """The name under which a roll fits a modifier's `rule` and `step`: its own, or the one that it counts as."""
+        for name in (roll, self.counts_as.get(roll)):
+            if name and rule in (None, name[0]) and step in (None, name[1]):
+                return name
+        return None
 
     @property
     def declares_steps(self) -> bool:

@@ -62,6 +62,7 @@ class Game(Generic[S, M]):
     """As `(table, body, area)`: what an area does to a mover. It may not roll, or look at the area's name or cells."""
 
     def __post_init__(self) -> None:
+        self.book.check_counts_as()
         object.__setattr__(self, "out", self.out | {LEFT_THE_FIELD})
         if self.book.conditions:
             self.book.conditions.setdefault(LEFT_THE_FIELD, "Has run off the edge of the map, and is out of the fight.")

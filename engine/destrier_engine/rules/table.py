@@ -168,7 +168,7 @@ class Table(Scene[S, M, Opts], ABC):
         combatants = self.state.combatants
         own, other = combatants[subject.id], combatants[opponent] if opponent else None
         if own.effects or (other and other.effects):
-            check.modifiers += tuple(bonuses.from_effects(self.ruleset.book.effect, check, own, other))
+            check.modifiers += tuple(bonuses.from_effects(self.ruleset.book, check, own, other))
         return check
 
     def roll_for_nobody(self, rule: str, dice: Dice) -> Ruled:

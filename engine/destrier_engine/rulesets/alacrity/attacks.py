@@ -183,6 +183,7 @@ WARHORSE_ATTACK = book.rule(
     reading="It needs no Riding roll. It takes the penalty for extra actions, but nothing for height, charge or balk.",
     says={"success": "{subject} lashes out at {against}", "failure": "{subject} misses {against}", **_DEFENCE},
     steps=_STEPS,
+    counts_as={step: (ATTACK, step) for step in _STEPS},
 )
 
 

@@ -124,6 +124,7 @@ CHARGE_FUMBLE = book.rule(
         "holds": "{subject}'s lance holds",
     },
     steps=[""],
+    counts_as={"": (seat.KEEP_SEAT, "")},
 )
 
 

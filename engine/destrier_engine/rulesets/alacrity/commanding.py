@@ -101,6 +101,7 @@ REAR = book.rule(
     "been halted, left or caught.",
     says={"success": "The mount rears, and {subject} holds on", "failure": "The mount rears, and {subject} comes off"},
     steps=[""],
+    counts_as={"": (seat.KEEP_SEAT, "")},
 )
 MOVED_IN = book.mark("moved_in_round", 0, until="fight_end", kind=Round)
 

@@ -61,6 +61,7 @@ BOLT = book.rule(
         "pulls_up": "{subject} pulls up short",
     },
     steps=[""],
+    counts_as={"": (commanding.COMMAND, "")},
 )
 BOLT_FEET = 60
 

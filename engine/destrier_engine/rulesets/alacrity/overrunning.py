@@ -30,6 +30,7 @@ OVERRUN = book.rule(
     },
     steps=["", "evade", "damage"],
     choices=["dodge", "athletics"],
+    counts_as={"": (commanding.COMMAND, "")},
 )
 OVERRUN_DASH = book.rule(
     "alacrity.overrun-dash",

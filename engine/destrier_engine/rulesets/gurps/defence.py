@@ -52,6 +52,7 @@ HORSE_DODGE = book.rule(
     reading="It rounds down. The Move is the one on its sheet, before any load. Barding adds its PD.",
     says=rolls.plainly({"success": "{subject} swerves clear", "failure": "{subject} fails to dodge"}),
     steps=["dodge"],
+    counts_as={"dodge": (DEFENCE, "dodge")},
 )
 RETREAT = book.rule(
     "gurps.retreat",

@@ -2,7 +2,7 @@
 
 from destrier_engine.rules import Dice, Modifier, Person, Refusal, riding
 from . import cover, facing, injury, manoeuvres, melee, rolls, spooking, swings, waiting
-from .blows import Blow, strike
+from .blows import ATTACK, Blow, strike
 from .book import Anyone, Field, Fighter, Steed, book
 from .commands import HorseAttack
 from .sheet import Weapon
@@ -21,6 +21,7 @@ HORSE_ATTACK = book.rule(
         "damage:rolled": "{subject} rolls damage",
     },
     steps=["kick", "bite", "trample", "damage"],
+    counts_as={**dict.fromkeys(["kick", "bite", "trample"], (ATTACK, "")), "damage": (injury.INJURY, "damage")},
 )
 
 

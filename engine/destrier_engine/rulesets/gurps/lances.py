@@ -21,6 +21,7 @@ LANCE = book.rule(
         "holds": "{subject}'s lance holds",
     },
     steps=["damage"],
+    counts_as={"damage": ("gurps.injury", "damage")},
 )
 
 

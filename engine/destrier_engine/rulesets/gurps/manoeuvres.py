@@ -26,6 +26,7 @@ MANOEUVRE = book.rule(
     "off. Turns go by Move on foot, which is (DX + HT) / 4 less encumbrance unless the sheet gives it.",
     says={"all_out": "{subject} throws everything into the attack", **FEINT_WORDS},
     steps=["feint", "read_feint"],
+    counts_as={step: ("gurps.feint", step) for step in ("feint", "read_feint")},
 )
 Task = Literal["", "mount", "dismount", "stand", "sheathe", "tighten_saddle"]
 

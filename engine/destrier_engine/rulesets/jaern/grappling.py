@@ -39,6 +39,7 @@ THROW = book.rule(
     source="destrier",
     says={"success": "{subject} throws {against}", "failure": "{subject} fails to throw {against}"},
     steps=("",),
+    counts_as={"": (attacks.ATTACK, "")},
 )
 
 

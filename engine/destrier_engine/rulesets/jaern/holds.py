@@ -19,6 +19,7 @@ HOLD = book.rule(
         "escape:failure": "{subject} struggles in vain against {against}",
     },
     steps=("", "escape"),
+    counts_as={"": ("jaern.attack", "")},
 )
 HOLDING = book.mark("holding", "", until="fight_end")
 HELD_BY = book.mark("held_by", "", until="fight_end")

@@ -20,6 +20,7 @@ ENEMY_MORALE = book.rule(
     "do not attack, and from the edge they may leave the field.",
     says={SUCCESS: "{subject} stands firm before {against}", FAILURE: "{subject} loses heart before {against}"},
     steps=[""],
+    counts_as={"": ("osr.morale", "")},
 )
 ATTACKED: Mark[tuple[str, ...]] = book.mark("attacked", (), until="round_end")
 """Whom a rider has attacked at a stand. They test if the mount then moves."""
@@ -112,6 +113,7 @@ DREAD = book.rule(
     "each of the three, however many there are.",
     says={SUCCESS: "{subject} bears the sight of {against}", FAILURE: "{subject} quails at the sight of {against}"},
     steps=[""],
+    counts_as={"": (MORALE, "")},
 )
 DREADED: Mark[tuple[str, ...]] = book.mark("dreaded", (), until="fight_end")
 

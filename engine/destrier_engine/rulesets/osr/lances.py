@@ -14,6 +14,7 @@ LANCE = book.rule(
     reading="Proficiency is needed, as written. Someone who carries a lance has it unless his sheet says otherwise.",
     says={"damage:rolled": "{subject}'s lance strikes home"},
     steps=["damage"],
+    counts_as={"damage": ("osr.attack", "damage")},
 )
 
 
@@ -59,6 +60,7 @@ LANCE_CHAIN = book.rule(
     },
     steps=[""],
     choices=["drive_on", "stop"],
+    counts_as={"": ("osr.attack", "")},
 )
 
 

@@ -27,6 +27,7 @@ RIDE_THROUGH = book.rule(
     },
     steps=[""],
     choices=list(polearms.AIMS),
+    counts_as={"": (attacks.ATTACK, "")},
 )
 STRUCK_IN_PASSING = book.mark("struck_in_passing", False, until="round_end")
 

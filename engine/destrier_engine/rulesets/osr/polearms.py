@@ -13,6 +13,7 @@ POLEARM_UNTRAINED = book.rule(
     reading="It deals a spear's d6, cannot be set, and unhorses as any other weapon does.",
     says={"damage:rolled": "{subject} uses the polearm as a spear"},
     steps=["damage"],
+    counts_as={"damage": ("osr.attack", "damage")},
 )
 
 
@@ -43,6 +44,7 @@ SET_POLEARM = book.rule(
     },
     steps=[""],
     choices=list(AIMS),
+    counts_as={"": ("osr.attack", "")},
 )
 
 
