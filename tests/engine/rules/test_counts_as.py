@@ -8,6 +8,7 @@ from destrier_engine import registry
 from destrier_engine.rules import Book
 from tests.engine.rulesets.alacrity import cast as alacrity
 from tests.engine.rulesets.gurps import cast as gurps
+from tests.engine.rulesets.harnmaster import cast as harn
 from tests.engine.rulesets.jaern import cast as jaern
 from tests.engine.rulesets.osr import cast as osr
 
@@ -24,6 +25,10 @@ KICK = THRUST | {"type": "horse_attack"}
 KNIGHT = [alacrity.knight(), alacrity.horse(), alacrity.soldier()]
 HOOVES = {"type": "attack", "actor": "knight", "target": "soldier", "weapon": "kick"}
 GRAPPLERS, GRAPPLE = [jaern.ana(), jaern.bo()], {"actor": "ana", "target": "bo"}
+HORSEMAN = [*harn.pair(), harn.foot("peasant", (0, 1), orders=harn.DODGES)]
+HOOF = {"type": "mount_attack", "actor": "knight", "target": "peasant"}
+ROUTED = [harn.hero(leader=True), harn.foot("levy", (3, 0), side="party", conditions=["routed"])]
+RALLY = {"type": "batch", "commands": [{"type": "end_round"}, {"type": "rally", "actor": "hero"}]}
 CASES = {
     "osr.lance-chain": ("osr.attack", None, "knight", LANCER, CHAIN, [12, 1, 1, 2]),
     "osr.ride-through": ("osr.attack", None, "orc", [osr.knight(), osr.steed(), osr.orc(at=(3, 0))], PAST, [2, 2]),
@@ -53,6 +58,16 @@ CASES = {
         *("alacrity.keep-seat", None, "knight", KNIGHT),
         *({"type": "command_mount", "actor": "knight"}, [100, 20]),
     ),
+    "harnmaster.charge-test": ("harnmaster.riding", None, "knight", HORSEMAN, HOOF, [harn.MF]),
+    "harnmaster.mount-attack": (
+        *("harnmaster.melee", "attack", "knight-horse", HORSEMAN),
+        *(HOOF, [harn.MS, harn.MF, harn.MS]),
+    ),
+    "harnmaster.sudden-stop": (
+        *("harnmaster.riding", None, "knight", [*harn.pair(), harn.foot("squire", (0, 9), side="party")]),
+        *({"type": "charge", "actor": "knight"}, [harn.MS]),
+    ),
+    "harnmaster.rally": ("harnmaster.morale", None, "levy", ROUTED, RALLY, [harn.MS]),
     "jaern.hold": ("jaern.attack", None, "ana", GRAPPLERS, {"type": "hold", **GRAPPLE}, [2]),
     "jaern.throw": ("jaern.attack", None, "ana", GRAPPLERS, {"type": "throw", **GRAPPLE}, [2]),
 }

@@ -65,3 +65,17 @@ def test_a_horse_three_hexes_long_is_told_as_much(fight, terrain, others, named,
     pair.append({"preset": "racehorse", "rider": "ana", "sheet": {"encumbrance": "none"}})
     fight.given_scenario({"ruleset": "gurps", "terrain": LANE | terrain, "combatants": [*pair, *others]})
     assert named in fight.refused("move", actor="ana", **order).detail
+
+
+@pytest.mark.parametrize(
+    ("terrain", "others", "named"),
+    [
+        ({"walls": [{"name": "The yard wall", "points": [[5, -1], [5, 2]]}]}, [], "The yard wall"),
+        ({}, [guard([4, 0])], "Guard"),
+    ],
+)
+def test_and_so_is_one_of_two_squares(fight, terrain, others, named):
+    pair = [{"id": "ana", "player": "ana", "at": [1, 0], "facing": "east", "initiative": 9}]
+    pair.append({"preset": "warhorse", "rider": "ana"})
+    fight.given_scenario({"ruleset": "harnmaster", "terrain": LANE | terrain, "combatants": [*pair, *others]})
+    assert named in fight.refused("move", actor="ana", to=[7, 0]).detail

@@ -92,6 +92,7 @@ SUDDEN_STOP = book.rule(
     "foot does not stop it by standing there. This holds for a bolting mount too.",
     says={"success": "{subject} sits the sudden stop", "failure": "{subject} pitches over the mount's neck"},
     steps=("",),
+    counts_as={"": (RIDING, "")},
 )
 
 
@@ -112,6 +113,7 @@ CHARGE_TEST = book.rule(
     "twice. A wall, solid ground, an obstacle or the edge in those rows counts as one line, and hides the rest.",
     says={"success": "{subject} drives the mount at {against}", "failure": "{subject}'s mount refuses {against}"},
     steps=("",),
+    counts_as={"": (RIDING, "")},
 )
 
 

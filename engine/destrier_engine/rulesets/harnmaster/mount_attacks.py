@@ -26,6 +26,7 @@ MOUNT_ATTACK = book.rule(
     },
     steps=("attack",),
     choices=("spear", "mount"),
+    counts_as={"attack": (melee.MELEE, "attack")},
 )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from destrier_engine.rules import Cell, Going, Malformed, Needless, Refusal, limits, movement
+from destrier_engine.rules import Cell, Going, Malformed, Needless, Refusal, hindrances, limits, movement
 from . import budget, engagement, gaits, morale, paths, rout, walking
 from .book import Field, Fighter, Steed, book
 from .budget import Progress
@@ -180,7 +180,9 @@ def _searched(
     gait, way = min(found.items(), key=lambda entry: entry[1].short_by, default=("walk", paths.Way([], 1)))
     if command.to and way.short_by:
         rule = gaits.OVERLOAD if gaits.overloaded(mount) and not command.gait else GAIT
-        raise Refusal(rule, f"{mount.name} has no way to {list(command.to)} in one move: stop short of it.", field="to")
+        hindered = hindrances.on_the_way(going, command.to, max(allowed.values()), movement.passing(table, mount))
+        detail = f"{mount.name} has no way to {list(command.to)} in one move{hindered}: stop short of it."
+        raise Refusal(rule, detail, field="to")
     if not way.poses:
         raise Refusal(book.map, f"{mount.name} can get no nearer.")
     return Ride(gait, [start, *way.poses])

@@ -5,7 +5,7 @@ from destrier_engine.rules.outcomes import CRITICAL_SUCCESS, SUCCESS
 from . import budget, rout
 from .book import Field, Fighter, book
 from .commands import Rally
-from .morale import RESULT, ROUTED_IN, TESTED_IN, Threat, threats_to
+from .morale import MORALE, RESULT, ROUTED_IN, TESTED_IN, Threat, threats_to
 
 RALLY = book.rule(
     "harnmaster.rally",
@@ -17,6 +17,7 @@ RALLY = book.rule(
     "fighting from the saddle.",
     says={"success": "{subject} rallies", "failure": "{subject} runs on"},
     steps=("",),
+    counts_as={"": (MORALE, "")},
 )
 
 
