@@ -1,6 +1,6 @@
 """Turns a `move` into a route, for figures that may turn freely. What the route costs is the rule set's to charge."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import islice, pairwise
 from operator import itemgetter
@@ -13,8 +13,9 @@ from destrier_engine.errors import Malformed, Refusal
 from destrier_engine.inputs.commands import Move
 from destrier_engine.inputs.reading import one_of
 from destrier_engine.map.ground import Feature
-from destrier_engine.map.search import PLAIN, N, Toll, Trail, search
+from destrier_engine.map.search import PLAIN, Toll, Trail, search
 from destrier_engine.rules import beelines, hindrances, reaching
+from destrier_engine.rules.arriving import exhaustive
 from destrier_engine.rules.figures import Mount, Person
 from destrier_engine.rules.game import M, S
 from destrier_engine.rules.going import Going
@@ -123,13 +124,6 @@ def reach(
 class _Walking(NamedTuple):
     at: Cell
     facing: None = None
-
-
-def exhaustive(trails: Iterator[Trail[N]]) -> Iterator[Trail[N]]:
-    """A whole search, or a refusal if it is too long."""
-    yield from islice(trails, limits.SEARCH)
-    if next(trails, None):
-        raise Refusal(None, "That covers too much ground to work out: go part of the way toward it.", code="too_far")
 
 
 def cut_short(table: Table[S, M, Any], figure: Person[S, M] | Mount[S, M], route: Route, allowance: int) -> Route:
@@ -280,7 +274,7 @@ def _found(
     def arriving(going: Going[S, M]) -> list[Cell] | None:
         rank = beelines.ranking(grid, to, partial(grid.distance, to))
         trails = search(start, grid.moves, _toll(going, may_pass), allowance, rank)
-        for trail in exhaustive(trails) if going.ground else islice(trails, SEARCH_LIMIT):
+        for trail in exhaustive(trails, going, to, may_pass) if going.ground else islice(trails, SEARCH_LIMIT):
             if trail.node == to:
                 return trail.nodes()
             if trail.cost + grid.distance(trail.node, to) > allowance:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from destrier_engine import registry
+from destrier_engine import limits, registry
 
 LANE = {"size": [40, 1]}
 ACROSS = [[2, -1], [2, 2]]
@@ -79,3 +79,23 @@ def test_and_so_is_one_of_two_squares(fight, terrain, others, named):
     pair.append({"preset": "warhorse", "rider": "ana"})
     fight.given_scenario({"ruleset": "harnmaster", "terrain": LANE | terrain, "combatants": [*pair, *others]})
     assert named in fight.refused("move", actor="ana", to=[7, 0]).detail
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "mount"),
+    [("harnmaster", {"preset": "warhorse", "sheet": {"move": 40}}), ("osr", {"sheet": {"speed": 500}})],
+)
+@pytest.mark.parametrize("gate", ["shut", "open"])
+def test_a_search_for_a_way_into_a_closed_pen_gives_up_early(fight, monkeypatch, ruleset, mount, gate):
+    """The pen's gate is on its far side, so that the way in is not among the first that are tried."""
+    monkeypatch.setattr(limits, "SEARCH", 5_000)
+    fence = {"name": "The pen", "points": [[13, 0], [13, -9], [7, -9], [7, 10], [13, 10], [13, 1]]}
+    walls = [fence, {"name": "Gate", "kind": "door", "open": gate == "open", "points": [[13, 0], [13, 1]]}]
+    pair = [{"id": "ana", "at": [0, 0], "facing": "east", "initiative": 9}]
+    pair.append({"kind": "mount", "name": "Bay", "rider": "ana", **mount})
+    fight.given_scenario({"ruleset": ruleset, "terrain": {"walls": walls}, "combatants": pair})
+    if gate == "shut":
+        assert "no way to [10, 0] in one move, with Gate" in fight.refused("move", actor="ana", to=[10, 0]).detail
+    else:
+        fight.when("move", actor="ana", to=[10, 0])
+        assert fight.state.combatants["ana"].at == (10, 0)

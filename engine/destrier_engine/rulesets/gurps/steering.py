@@ -15,6 +15,7 @@ from destrier_engine.rules import (
     Refusal,
     Toll,
     Trail,
+    arriving,
     limits,
     movement,
     reaching,
@@ -184,7 +185,7 @@ class Course:
             return self.grid.distance(pose.at, cell)
 
         def find(going: Going[Any, Any]) -> list[Pose] | None:
-            for trail in movement.exhaustive(self._trails(going, speed, least, most, away)):
+            for trail in arriving.exhaustive(self._trails(going, speed, least, most, away), going, cell, self.open):
                 if trail.cost + away(trail.node) > most:
                     break
                 if trail.cost >= least and trail.node.at == cell and self.may_face(trail.node, facing, speed):

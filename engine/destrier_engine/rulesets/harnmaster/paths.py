@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from destrier_engine.rules import Cell, Going, Toll, Trail, limits, movement, reaching, search
+from destrier_engine.rules import Cell, Going, Toll, Trail, arriving, limits, movement, reaching, search
 from . import gaits
 from .commands import Gait, Manoeuvre
 from .gaits import GRID, Pose
@@ -114,7 +114,8 @@ def to(going: Going[Any, Any], start: Pose, goal: Goal, gait: Gait, allowance: i
 
     def find(going: Going[Any, Any]) -> Way | None:
         trails = _trails(going, start, gait, allowance, lambda pose: goal.least_cost(pose, gait))
-        for trail in movement.exhaustive(trails) if to_the_end else islice(trails, SEARCH_LIMIT):
+        whole = arriving.exhaustive(trails, going, goal.cells[0], _passing(going))
+        for trail in whole if to_the_end else islice(trails, SEARCH_LIMIT):
             pose = trail.node
             if trail.cost + goal.least_cost(pose, gait) > allowance:
                 break
