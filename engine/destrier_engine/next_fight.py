@@ -1,13 +1,15 @@
 """Scenarios made from a fight: that of the party's next one, and the whole fight's, to be played again."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from destrier_engine import registry
+from destrier_engine.admission.spelling import Speller
 from destrier_engine.errors import Malformed
+from destrier_engine.inputs import bounds
 from destrier_engine.inputs.powers import EffectSpec
 from destrier_engine.inputs.reading import match, merged, parse_json, read
 from destrier_engine.inputs.scenario import CombatantSpec, Json, Scenario
@@ -88,12 +90,17 @@ class _Cast:
         self._gone = state.combatants.keys() - members.keys()
 
     def spec(self, facts: Combatant, effects: Iterable[Effect]) -> Json:
-        """A combatant with no place, under these of its effects."""
+        """A combatant with no place, under these of its effects.
+
+        Release 0.1.0 may have stored a label or a `ref` that no scenario can hold. No rule reads either, so it goes.
+        """
         idle = () if self._scene.figure(facts.id, hidden=True).counts_hit_points else ("hp", "max_hp")
         whole, given = parse_json(encode(facts)), {name for effect in facts.effects for name in effect.gave}
+        if not _passes(lambda: bounds.check(CombatantSpec(ref=facts.ref))):
+            del whole["ref"]
         fields = (name for name in CombatantSpec.__struct_fields__ if name not in ("at", "facing", *idle))
         return {name: whole[name] for name in fields if whole.get(name) is not None} | {
-            "conditions": [name for name in facts.conditions if name not in given],
+            "conditions": [name for name in facts.conditions if name not in given and self._can_name(name)],
             "orders": {rule: choice for rule, choice in facts.orders.items() if self._can_order(rule, choice)},
             "effects": [_effect(effect, self._gone) for effect in effects],
             "powers": [
@@ -113,6 +120,9 @@ class _Cast:
             "marks": {name: value for name, value in spec["marks"].items() if name in lasting},
         }
 
+    def _can_name(self, condition: str) -> bool:
+        return _passes(lambda: Speller(self._book, dict, {}).conditions((condition,), ""))
+
     def _can_order(self, rule: str, choice: str) -> bool:
         """Not if it names someone who stays behind, or was stored before orders were checked and could never apply."""
         rules = self._book.rules
@@ -131,6 +141,14 @@ class _Cast:
         if mount and mount.rider != facts.id and mount.rider in mount.aboard and mount.rider in self.members:
             return {}
         return {"near": facts.at or (0, 0), "player": self._state.player_of(facts.id)}
+
+
+def _passes(check: Callable[[], object]) -> bool:
+    try:
+        check()
+    except Malformed:
+        return False
+    return True
 
 
 def _effect(effect: Effect, gone: Collection[str]) -> Json:

@@ -65,10 +65,29 @@ def test_after_any_built_in_fight_the_party_fights_again_with_its_wounds(name):
     assert party and verify(second.export()).not_judged == {}
 
 
+def old_fight(name):
+    return next(Encounter.load(log) for log in corpus.logs_of("cases") if name.encode() in log[0])
+
+
 def test_it_drops_stored_orders_that_could_never_apply():
-    fights = (Encounter.load(log) for log in corpus.logs_of("cases") if b"orders for rules that never ask" in log[0])
-    party = next(fights).next_fight().state.combatants
+    party = old_fight("orders for rules that never ask").next_fight().state.combatants
     assert party and all("osr.attack" not in facts.orders for facts in party.values())
+
+
+def test_a_stored_ref_that_is_now_too_long_stops_neither_the_scenario_nor_the_next_fight():
+    old = old_fight("a long ref, copied")
+    id = next(id for id, facts in old.state.combatants.items() if len(facts.ref or "") > 200)
+    old.send({"type": "edit", "target": id, "set": {"player": "cal"}})
+    for new in (Encounter(old.scenario()), old.next_fight()):
+        assert (new.state.combatants[id].ref, new.state.combatants[id].hp) == (None, old.state.combatants[id].hp)
+    assert old.next_fight({"combatants": [{"id": id, "ref": "short"}]}).state.combatants[id].ref == "short"
+
+
+def test_nor_does_a_stored_condition_that_was_misspelt_and_so_did_nothing():
+    old = old_fight("a misspelt condition")
+    assert any("ded" in facts.conditions for facts in old.state.combatants.values())
+    for new in (Encounter(old.scenario()), old.next_fight()):
+        assert not {"ded", "dead"} & {name for facts in new.state.combatants.values() for name in facts.conditions}
 
 
 @pytest.mark.parametrize("name", [name for ruleset in registry.rulesets() for name in ruleset.scenarios])
