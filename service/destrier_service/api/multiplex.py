@@ -21,6 +21,7 @@ from destrier_service.problems import Denied, Problem, problem_of
 from destrier_service.rations import Ration
 from destrier_service.rooms.cache import RoomCache
 from destrier_service.rooms.updates import Outgoing, framed
+from destrier_service.store import Unavailable
 
 router = APIRouter()
 OPENING = 8
@@ -153,6 +154,7 @@ class Multiplexer:
         self.channel = channel
         self.streams: dict[str, Stream] = {}
         self._rooms, self._client, self._token = rooms, client, token
+        self._credential = tokens.credential_of(token, rooms.admin_hash)
         self._opening = asyncio.Semaphore(OPENING)
         self._waiting = 0
         self._some_taken = asyncio.Event()
@@ -164,16 +166,34 @@ class Multiplexer:
         self._client.send(Welcome())
         # A stream is ended and never cancelled, so that a command which is under way is seen through.
         async with asyncio.TaskGroup() as tasks:
+            watching = tasks.create_task(self._close_when_revoked())
             try:
                 while (data := await self._client.receive()) is not None:
                     await self._take(data, tasks)
             except Exception as error:
                 self._client.fail(error, None)
+            watching.cancel()
             for stream in self.streams.values():
                 stream.inbox.put_nowait(None)
 
     async def _check_key(self) -> None:
-        await check_host(self._rooms, self._token, tokens.credential_of(self._token, self._rooms.admin_hash))
+        await check_host(self._rooms, self._token, self._credential)
+
+    async def _close_when_revoked(self) -> None:
+        """While the socket has streams, it is they that find out, and say so first."""
+        if not (key := self._credential.key):
+            return
+        async with self._rooms.revocations.watch(key) as doubted:
+            while await doubted.wait():
+                doubted.clear()
+                try:
+                    if not self.streams:
+                        await self._check_key()
+                except Unavailable:
+                    continue
+                except Exception as error:
+                    self._client.fail(error, None)
+                    return
 
     async def _take(self, data: bytes | str, tasks: asyncio.TaskGroup) -> None:
         while self._waiting > limits.QUEUE_BYTES:

@@ -10,6 +10,7 @@ from destrier_service import limits, metrics, rations
 from destrier_service.problems import Denied
 from destrier_service.rooms.access import Access, require_gm
 from destrier_service.rooms.listing import Lister
+from destrier_service.rooms.revocations import Revocations
 from destrier_service.rooms.room import Room
 from destrier_service.rooms.updates import Listener
 from destrier_service.store import Damaged, Missing, Store, Unavailable
@@ -25,6 +26,7 @@ class RoomCache:
         self.importing = asyncio.Lock()
         """Verifying a log is heavy work, so there is one import at a time."""
         self.lister = Lister(store)
+        self.revocations = Revocations(store)
         self.strangers = rations.for_strangers()
         self._rooms: dict[str, Room] = {}
         self._waking: dict[str, asyncio.Task[None]] = {}
@@ -112,6 +114,8 @@ class RoomCache:
             self._woken_again.add(id)
         elif room := self._rooms.get(id):
             self._waking[id] = asyncio.create_task(self._refresh(room))
+        else:
+            self.revocations.wake(id)
 
     async def _refresh(self, room: Room) -> None:
         try:
@@ -129,10 +133,11 @@ class RoomCache:
             self._wake(room.id)
 
     async def sweep(self) -> None:
-        """Runs for good. A wake-up can be lost, so rooms with connections also look at the store now and then."""
+        """Runs for good. A wake-up can be lost, so whatever has connections also looks at the store now and then."""
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             self.evict(monotonic())
+            self.revocations.wake_all()
 
     def evict(self, now: float) -> None:
         for id, room in list(self._rooms.items()):

@@ -13,7 +13,7 @@ import msgspec
 
 from . import catalogue, scripts
 from .client import Client
-from .layout import KEYS, REVOKED, SALT, keys_of, now, owned_by
+from .layout import KEYS, REVOKED, SALT, keys_of, now, owned_by, topic_of
 from .records import Damaged, Key, OverLimit
 from .scripts import ANNOUNCE, EVEN_IF_FULL, ON_PRIMARY, RAISE_COUNTER, TO_ALL, script
 from .staging import LIFETIME
@@ -74,6 +74,9 @@ _LOCK_OUT = script(
     ANNOUNCE,
 )
 
+# KEYS: the index of a topic, which only names its channel. ARGV: tag.
+_ANNOUNCE = script(EVEN_IF_FULL, ANNOUNCE)
+
 # KEYS: one. ARGV: the value to give it if it has none. Answers the one that it had.
 _FIRST_VALUE = script("return redis.call('SET', KEYS[1], ARGV[1], 'NX', 'GET')")
 
@@ -121,6 +124,7 @@ class Keys:
             return False
         async for page in self._client.scan("ZSCAN", owned_by(id), "COUNT", 200):
             await asyncio.gather(*(self._lock_out(id, encounter.decode()) for encounter, _ in page))
+        await self._client.run(_ANNOUNCE, keys_of(topic_of(id), "index"), TO_ALL)
         await self._client.run(_END_REVOKING, _records_of(id), id)
         return True
 

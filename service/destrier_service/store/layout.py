@@ -28,6 +28,11 @@ def owned_by(key: str) -> str:
     return f"destrier:{{keys}}:owned:{key}"
 
 
+def topic_of(key: str) -> str:
+    """What to watch, in place of an encounter's id, to hear that a key is revoked. No id has a colon."""
+    return f"key:{key}"
+
+
 def keys_of(id: str, *parts: str) -> list[str]:
     """These keys of an encounter, or with none named, all of them."""
     return [prefix_of(id) + part for part in parts or PARTS]

@@ -7,6 +7,7 @@ from hashlib import sha256
 import pytest
 
 from destrier_engine.encounter import verify
+from tests.service.api.test_multiplex import opened, say
 from tests.service.operations.duel import HURT, last_words
 from tests.support.cast import SWORD, knight, orc, scenario
 from tests.support.service import Table, expect, receive
@@ -65,6 +66,20 @@ def test_revoking_a_key_ends_its_rights_and_its_gms_on_every_server_at_once(firs
     assert first.request("DELETE", f"/v1/keys/{key['id']}", first.admin_key).status_code == 404
     assert first.request("PUT", f"/v1/keys/{key['id']}", first.admin_key, json={"name": "Back"}).status_code == 409
     assert table.post(HURT).status_code == 200
+
+
+def test_revoking_a_key_closes_its_sockets_that_follow_nothing_and_no_others(first, second):
+    key, other = first.new_key(), first.new_key()
+    with (
+        opened(first, token=key["key"]) as near,
+        opened(second, token=key["key"]) as far,
+        opened(second, token=other["key"]) as bystander,
+    ):
+        assert [receive(socket)["type"] for socket in (near, far, bystander)] == ["welcome"] * 3
+        first.request("DELETE", f"/v1/keys/{key['id']}", first.admin_key)
+        assert [last_words(socket, 4401)["code"] for socket in (near, far)] == ["bad_token"] * 2
+        say(bystander, "ping")
+        assert receive(bystander) == {"type": "pong"}
 
 
 def test_a_limit_holds_when_servers_race_and_counts_imports(first, second):
