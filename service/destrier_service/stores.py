@@ -3,12 +3,16 @@
 import asyncio
 import logging
 import math
+from time import monotonic
 
 from destrier_service.archive import ArchivingStore, Objects
 from destrier_service.settings import ARCHIVE_AFTER, CannotServe, Settings, data_folder
-from destrier_service.store import Loading, Store, Unavailable
+from destrier_service.store import Loading, Silent, Store, Unavailable
 
 log = logging.getLogger("destrier")
+
+PATIENCE = 30
+"""The seconds for which a Redis may be silent at the start, unless it is known to be loading."""
 
 
 def for_worker(settings: Settings) -> Store:
@@ -29,12 +33,7 @@ async def check(settings: Settings, *, repair: bool = False) -> None:
         raise CannotServe("--repair is for the embedded store or an archive, and this server has neither.")
     store = _store(settings)
     try:
-        if not settings.embedded:
-            await _check_redis(store, accept_data_loss=settings.accept_data_loss)
-        if isinstance(store, ArchivingStore):
-            await _check_archive(store, named=bool(settings.archive_url), repair=repair)
-        elif await store.has_archived():
-            log.error("this Redis has archived encounters, which answer 503 until --archive-url is given")
+        await _check_once_started(store, settings, repair=repair)
     except Unavailable as error:
         raise CannotServe(
             f"Cannot use {'the embedded store' if settings.embedded else '--redis-url'}: {error}"
@@ -63,11 +62,38 @@ def _store(settings: Settings) -> Store:
         raise CannotServe(f"Cannot use --redis-url: {error}") from None
 
 
-async def _check_redis(store: Store, *, accept_data_loss: bool) -> None:
-    if await _is_loading(store):
-        log.info("waiting for Redis to load its data")
-    while await _is_loading(store):  # noqa: ASYNC110
+async def _check_once_started(store: Store, settings: Settings, *, repair: bool) -> None:
+    """A Redis that is loading answers only now and then, so on a busy machine it may seem to hang."""
+    give_up, waiting = math.inf if settings.embedded else monotonic() + PATIENCE, False
+    while True:
+        try:
+            return await _check_store(store, settings, repair=repair)
+        except (Loading, Silent) as error:
+            give_up = math.inf if isinstance(error, Loading) else give_up
+            if monotonic() > give_up:
+                raise
+            if not waiting:
+                log.info("waiting for Redis to start", extra={"cause": str(error)})
+            waiting = True
         await asyncio.sleep(0.1)
+
+
+async def _check_store(store: Store, settings: Settings, *, repair: bool) -> None:
+    try:
+        await store.healthy()
+    except (Loading, Silent):
+        raise
+    except Unavailable:
+        pass  # A full store may start, and the checks below name any other cause better.
+    if not settings.embedded:
+        await _check_redis(store, accept_data_loss=settings.accept_data_loss)
+    if isinstance(store, ArchivingStore):
+        await _check_archive(store, named=bool(settings.archive_url), repair=repair)
+    elif await store.has_archived():
+        log.error("this Redis has archived encounters, which answer 503 until --archive-url is given")
+
+
+async def _check_redis(store: Store, *, accept_data_loss: bool) -> None:
     for node, rights in (await store.lacking_rights()).items():
         raise CannotServe(f"Redis at {node} denies this user {' '.join(rights)}: grant that with ACL SETUSER.")
     risks, cautions = await store.risks(), await store.cautions()
@@ -79,14 +105,6 @@ async def _check_redis(store: Store, *, accept_data_loss: bool) -> None:
         log.warning(warning)
 
 
-async def _is_loading(store: Store) -> bool:
-    try:
-        await store.healthy()
-    except Unavailable as error:
-        return isinstance(error, Loading)
-    return False
-
-
 async def _check_archive(store: ArchivingStore, *, named: bool, repair: bool) -> None:
     """An archive that has never worked stops the start. One that is away does not: live encounters can be played."""
     in_use = await store.has_archived()
@@ -95,6 +113,8 @@ async def _check_archive(store: ArchivingStore, *, named: bool, repair: bool) ->
             await (store.identity.adopt() if repair else store.identity.check())
         elif named:
             await store.identity.try_out()
+    except (Loading, Silent):
+        raise
     except Unavailable as error:
         if repair or not in_use:
             raise CannotServe(f"Cannot use --archive-url: {error}") from None

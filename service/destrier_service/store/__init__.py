@@ -26,7 +26,8 @@ written before its encounter and removed after it, and counts only while that en
 seats that a series shares. `destrier:completed` is set once every encounter of release 0.1.0 has its `status`
 and `updated`.
 
-A change is announced on the shard channel named like the index, when another store is listening there.
+A change is announced on the shard channel named like the index, when another store is listening there. A key's
+revocation is announced as a change to `layout.topic_of` it.
 """
 
 from .records import (
@@ -44,6 +45,7 @@ from .records import (
     Overtaken,
     Revoked,
     Seating,
+    Silent,
     Stale,
     Unavailable,
 )
@@ -64,6 +66,7 @@ __all__ = [
     "Overtaken",
     "Revoked",
     "Seating",
+    "Silent",
     "Stale",
     "Store",
     "Unavailable",

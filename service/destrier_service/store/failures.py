@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from redis import exceptions
 
-from .records import Archived, Damaged, Loading, Missing, Refused, Revoked, Stale, Unavailable
+from .records import Archived, Damaged, Loading, Missing, Refused, Revoked, Silent, Stale, Unavailable
 
 TICK = 0.3
 TICKS = 6
@@ -90,6 +90,8 @@ def translate(error: Exception, server: object, causes: Mapping[str, str]) -> Ex
         return Damaged("its log has an entry after its newest commit")
     if isinstance(error, exceptions.ResponseError) and code:
         return Refused(f"Redis at {server} {causes.get(code, 'refused a command')}: {text}")
+    if isinstance(error, TimeoutError | exceptions.TimeoutError):
+        return Silent(f"Redis at {server} timed out: no answer in {TICK * TICKS:.1f} s")
     return Unavailable(f"Redis at {server} {_silence(error)}")
 
 
@@ -97,8 +99,6 @@ def _silence(error: Exception) -> str:
     match error:
         case Unfit():
             return str(error)
-        case TimeoutError() | exceptions.TimeoutError():
-            return f"timed out: no answer in {TICK * TICKS:.1f} s"
         case exceptions.InvalidResponse():
             return "does not speak the Redis protocol"
         case exceptions.SlotNotCoveredError():

@@ -20,6 +20,10 @@ class Loading(Unavailable):
     """Redis has just started, and is still reading its files."""
 
 
+class Silent(Unavailable):
+    """Redis did not answer in time."""
+
+
 class Stale(Unavailable):
     """The log is shorter than its reader last saw it, as after a failover. The head must be read again."""
 

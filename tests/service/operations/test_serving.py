@@ -1,5 +1,6 @@
 """Starting and stopping `destrier serve`."""
 
+import asyncio
 import json
 import os
 import signal
@@ -10,6 +11,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from destrier_client import Destrier
+from destrier_service import stores
+from destrier_service.settings import CannotServe, Settings
 from tests.service.operations.duel import HURT, duel, hurt
 from tests.support.processes import alive, children
 from tests.support.servers import valkey_server, wait_until
@@ -119,3 +122,26 @@ def test_serve_waits_for_a_redis_that_is_still_loading(tmp_path):
             with Service(tmp_path, "--redis-url", server.url) as service:
                 hurt(duel(service))
     assert "waiting for Redis" in service.log
+
+
+@pytest.mark.parametrize(("embedded", "patience"), [(False, 30), (True, 0)])
+async def test_a_store_that_is_too_busy_to_answer_at_first_is_waited_for(
+    tmp_path, monkeypatch, caplog, embedded, patience
+):
+    monkeypatch.setattr(stores, "PATIENCE", patience)
+    caplog.set_level("INFO", "destrier")
+    with valkey_server(tmp_path) as server:
+        server.process.send_signal(signal.SIGSTOP)
+        checking = asyncio.create_task(
+            stores.check(Settings(redis_url=server.url, embedded=embedded, data_dir=tmp_path))
+        )
+        await asyncio.to_thread(wait_until, lambda: "waiting for Redis" in caplog.text, "it says that it waits")
+        server.process.send_signal(signal.SIGCONT)
+        await checking
+
+
+async def test_a_redis_that_never_answers_is_given_up_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(stores, "PATIENCE", 0)
+    with valkey_server(tmp_path) as server, pytest.raises(CannotServe, match="timed out"):
+        server.process.send_signal(signal.SIGSTOP)
+        await stores.check(Settings(redis_url=server.url))
