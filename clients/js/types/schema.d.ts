@@ -1502,12 +1502,16 @@ export interface components {
              */
             seen?: "hidden" | "masked" | "open";
         };
-        /** Duplicate */
+        /**
+         * Duplicate
+         * @description `undone` is there if the command is no longer in force.
+         */
         Duplicate: {
             /** @enum {unknown} */
             type: "duplicate";
             id: string | null;
             seq: number;
+            undone?: components["schemas"]["Undoing"] | null;
         };
         /**
          * Edit

@@ -3,12 +3,12 @@
 import logging
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 from msgspec import Struct
 
 from destrier_engine.errors import NotFound, no_such
 from destrier_engine.facade import Scenario, export, seat_name
 from destrier_service import limits, tokens
+from destrier_service.api.downloads import Download
 from destrier_service.api.openapi import BYTES, LOG_FILE, described
 from destrier_service.api.playing import At, Round
 from destrier_service.api.requests import PRIVATE, answer, context_of, credential_of, rooms_of
@@ -49,7 +49,7 @@ async def export_log(request: Request, id: str) -> Response:
     if seating.owner and not seating.revoked and credential_of(request).admin:
         headers["destrier-owner"] = seating.owner
     kind = BYTES if request.headers.get("accept") == BYTES else "application/jsonl"
-    return StreamingResponse(pieces, headers=headers, media_type=kind)
+    return Download(pieces, headers, kind)
 
 
 @router.get("/{id}/scenario", **described(Scenario))

@@ -8,8 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO, Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
-from starlette.types import Send
+from starlette.types import Receive, Scope, Send
 
 from destrier_engine import battlemaps
 from destrier_engine.battlemaps import Placement
@@ -17,6 +16,7 @@ from destrier_engine.errors import Malformed
 from destrier_engine.facade import parse, read
 from destrier_service import limits, pictures
 from destrier_service.api.connections import RATION
+from destrier_service.api.downloads import Download
 from destrier_service.api.openapi import BINARY, BYTES, described, json_of
 from destrier_service.api.requests import answer, context_of, parsed_body, rooms_of
 from destrier_service.api.strict import StrictRoute
@@ -38,11 +38,11 @@ Corner = Annotated[float | None, Query(description="Of its top left corner, meas
 Extent = Annotated[float | None, Query(description="In cells.")]
 
 
-class _Download(StreamingResponse):
-    async def stream_response(self, send: Send) -> None:
+class _Download(Download):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A picture may be replaced while it is being sent. The client then finds it short, and asks again."""
         try:
-            await super().stream_response(send)
+            await super().__call__(scope, receive, send)
         except Unavailable as error:
             log.warning("a picture was cut short", extra={"cause": str(error)})
 
@@ -105,7 +105,7 @@ async def get_picture(request: Request, id: str) -> Response:
     if ration := request.scope[RATION]:
         ration.charge(image.bytes * limits.BYTE_SECONDS)
     headers = {**_ONLY_AN_IMAGE, "etag": f'"{image.hash}"', "content-length": str(image.bytes)}
-    return _Download(spans, headers=headers, media_type=BYTES if request.headers.get("accept") == BYTES else image.type)
+    return _Download(spans, headers, BYTES if request.headers.get("accept") == BYTES else image.type)
 
 
 @router.delete("", **described(None, status=204))

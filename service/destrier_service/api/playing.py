@@ -21,7 +21,7 @@ from destrier_engine.facade import (
     Update,
 )
 from destrier_service.api.openapi import COMMAND, IDEMPOTENCY_KEY, described
-from destrier_service.api.requests import answer, credential_of, idempotency_key_of, reader_of, rooms_of
+from destrier_service.api.requests import answer, context_of, credential_of, idempotency_key_of, reader_of, rooms_of
 from destrier_service.api.strict import StrictRoute
 from destrier_service.api.uploads import parsed_with_terrain
 from destrier_service.rooms.room import index_map
@@ -102,8 +102,9 @@ async def read_log(
     rule: str | None = None,
 ) -> Response:
     """A page of commits. Each has its `round`, and `undone` if it is out of force. Go on with `after=next`."""
-    reader = await reader_of(request, id)
-    return answer(await reader.log(after, limit, text=text, round=round, combatant=combatant, rule=rule))
+    context = await context_of(request, id)
+    async with context.room.paging:
+        return answer(await context.reader.log(after, limit, text=text, round=round, combatant=combatant, rule=rule))
 
 
 @router.get("/rulings/{ruling}", **described(Explanation))

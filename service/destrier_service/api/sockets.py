@@ -11,7 +11,18 @@ from fastapi import APIRouter, WebSocket
 from msgspec import Meta, Raw, Struct
 
 from destrier_engine.errors import Malformed
-from destrier_engine.facade import Reader, Seat, StateView, Timeline, check_storable, normalise, parse, parse_json, read
+from destrier_engine.facade import (
+    Reader,
+    Seat,
+    StateView,
+    Timeline,
+    Undoing,
+    check_storable,
+    normalise,
+    parse,
+    parse_json,
+    read,
+)
 from destrier_engine.limits import NAME, Name, Seq
 from destrier_service import limits, tokens
 from destrier_service.api import channels
@@ -80,8 +91,11 @@ class Refused(Message, tag="refused"):
 
 
 class Duplicate(Message, tag="duplicate"):
+    """`undone` is there if the command is no longer in force."""
+
     id: str | None
     seq: int
+    undone: Undoing | None = None
 
 
 class Pong(Message, tag="pong"):
@@ -123,6 +137,22 @@ def check_cursor(hello: Hello) -> None:
 def check_address(socket: WebSocket) -> None:
     if socket.scope["query_string"]:
         raise Malformed("", "A socket's address takes no query: put the token and the rest in the hello.")
+
+
+class _Held:
+    """The updates that wait while a client catches up. It may fall no further behind than at any other time."""
+
+    def __init__(self, most: int, close: Callable[[int, Problem], None]) -> None:
+        self.updates: list[Outgoing] = []
+        self._left, self._close = most, close
+
+    def push(self, update: Outgoing) -> None:
+        if self._left >= 0:
+            self._left -= len(update.text)
+            self.updates.append(update)
+        elif self.updates:
+            self.updates.clear()
+            self._close(4408, problem_of(Denied(408, "too_slow", "The fight has run too far ahead: resume.")))
 
 
 class Client:
@@ -202,21 +232,21 @@ class Client:
         cursor = hello.after
         reset = cursor is not None and await self._in_turn(partial(_is_foreign, room.timeline.pinned(), hello))
         while cursor is not None and not reset and room.timeline.head.seq - cursor > MISSED_PAGE:
-            cursor += await self._in_turn(partial(self._send_missed, room.timeline.pinned(), cursor))
+            cursor += await self._in_turn(partial(self._send_missed, room, room.timeline.pinned(), cursor))
             if not await self.has_read():
                 return
         timeline, promise, next = room.timeline.pinned(), room.next_seed_hash, room.access.next_after(room.id)
-        held = list[Outgoing]()
-        self.push = held.append
+        held = _Held(self._channel.most_unread, self.close)
+        self.push = held.push
         room.subscribers.setdefault(self.subscription, set()).add(self)
         while cursor is not None and not reset and cursor < timeline.head.seq:
-            cursor += await self._in_turn(partial(self._send_missed, timeline, cursor))
+            cursor += await self._in_turn(partial(self._send_missed, room, timeline, cursor))
             # A page may be larger than what a client may leave unread, and would then be cut off at every resume.
             if not await self.has_read():
                 return
         await self._in_turn(partial(self._send_state, timeline, promise, reset, room.picture, next))
         self.push = self._channel.push
-        for update in held:
+        for update in held.updates:
             self.push(update)
 
     async def has_read(self) -> bool:
@@ -226,8 +256,9 @@ class Client:
         except TimeoutError:
             raise Denied(408, "too_slow", f"Read each missed page within {limits.SLOW_SECONDS} seconds.") from None
 
-    async def _send_missed(self, timeline: Timeline, after: int) -> int:
-        page = await Reader(timeline, self.seat).log(after, MISSED_PAGE, text=self.subscription[1])
+    async def _send_missed(self, room: Room, timeline: Timeline, after: int) -> int:
+        async with room.paging:
+            page = await Reader(timeline, self.seat).log(after, MISSED_PAGE, text=self.subscription[1])
         await self.has_read()  # Another stream of this socket may have sent a page meanwhile.
         self.send(Missed(page.commits))
         return len(page.commits)
@@ -254,7 +285,7 @@ class Client:
             self.send(reply)
         else:
             if update.repeated:
-                self.send(Duplicate(command.id, update.appended.commits[0].seq))
+                self.send(Duplicate(command.id, update.appended.commits[0].seq, update.undone))
 
 
 async def _is_foreign(timeline: Timeline, hello: Hello) -> bool:

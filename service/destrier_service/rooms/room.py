@@ -67,6 +67,8 @@ class Room:
         self.next_seed_hash = ""
         """What the head of `timeline` promises."""
         self.used = monotonic()
+        self.paging = asyncio.Lock()
+        """Held while a page of the log is made. Until it is sent, no limit on connections counts its megabytes."""
         self._store = store
         self._seed = ""
         self._seats_version = -1

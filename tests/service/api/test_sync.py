@@ -118,11 +118,15 @@ def test_a_command_on_the_socket_comes_back_as_an_update_a_duplicate_or_a_refusa
         (commit,) = ask(attack)["commits"]
         assert commit["command"] == attack and commit["text"].startswith("Sir Aldric")
         assert ask(attack) == {"type": "duplicate", "id": "a", "seq": 3}
+        table.send("undo"), receive(socket)
+        undone = {"seq": 4, "by": "gm", "corrected": False}
+        assert ask(attack) == {"type": "duplicate", "id": "a", "seq": 3, "undone": undone}
+        table.send("redo"), receive(socket)
         refused = ask(attack | {"id": "b"})
         assert (refused["type"], refused["id"], refused["problem"]["rule"]) == ("refused", "b", "osr.turn")
         assert ask({"type": "nonsense", "id": "c"})["id"] == "c"
         assert ask("{oops")["problem"]["status"] == 400
-        assert ask({"type": "ping"}) == {"type": "pong", "seq": 3}
+        assert ask({"type": "ping"}) == {"type": "pong", "seq": 5}
 
 
 @pytest.mark.parametrize("cursor", [{"after": 2, "hash": "0" * 64}, {"after": 99}])

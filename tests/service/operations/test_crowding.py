@@ -17,6 +17,7 @@ from websockets.frames import Frame, Opcode
 
 from destrier_service import limits
 from destrier_service.api.connections import Connections
+from destrier_service.api.downloads import Download
 from destrier_service.rations import Ration
 from tests.service.operations.duel import duel, hurt
 from tests.support.cast import bulky
@@ -68,9 +69,17 @@ def plug(table, stack):
 
 
 def websocket(table, stack, by, **hello):
+    return greet(table, upgraded(table, stack, by), by, **hello)
+
+
+def upgraded(table, stack, by):
     plugged = plug(table, stack)
     plugged.sendall(head(table, "GET /ws", by, UPGRADE))
     assert b" 101 " in plugged.recv(4096)
+    return plugged
+
+
+def greet(table, plugged, by, **hello):
     plugged.sendall(masked(Opcode.TEXT, json.dumps({"type": "hello", "token": table.tokens[by], **hello}).encode()))
     return plugged
 
@@ -191,6 +200,78 @@ def test_sixty_unread_pages_are_not_all_held_and_a_reader_still_gets_one(capped,
             hurt(duel(capped))
         wait_until(lambda: dropped(capped) - before >= 60 - limits.WORKER_BUFFERS // (8 * MIB), "most are cut off")
         assert len(wordy.request("GET", "/log").content) > 8 * MIB
+
+
+@pytest.mark.parametrize("over", ["http", "websocket"])
+def test_pages_that_are_asked_for_all_at_once_are_not_all_made_at_once(capped, wordy, over):
+    with ExitStack() as stack:
+        before = dropped(capped)
+        if over == "http":
+            for _ in range(40):
+                plug(wordy, stack).sendall(head(wordy, "GET /log", "gm"))
+        else:
+            for plugged in [upgraded(wordy, stack, "gm") for _ in range(40)]:
+                greet(wordy, plugged, "gm", after=0)
+        wait_until(lambda: dropped(capped) - before >= 40 - limits.WORKER_BUFFERS // (8 * MIB), "most are cut off")
+    assert "MemoryError" not in capped.log
+
+
+def test_one_who_stalls_while_catching_up_is_told_to_resume_once_too_much_waits(capped):
+    table = duel(capped)
+    for _ in range(10):
+        expect(table.post(bulky()))
+    with ExitStack() as stack:
+        plugged = websocket(table, stack, "gm", after=0)
+        assert plugged.recv(1)
+        for _ in range(30):
+            expect(table.post(bulky()))
+        heard = bytearray()
+        while b"too_slow" not in heard[-500:]:
+            heard += (piece := plugged.recv(2**16))
+            assert piece and b'"type":"state"' not in piece
+    with table.socket(after=0) as socket:
+        assert len(receive(socket)["commits"]) == receive(socket)["seq"] == 42
+
+
+class Piece(bytes):
+    """It counts how many of its kind are in memory."""
+
+    count = 0
+
+    def __init__(self, _):
+        Piece.count += 1
+
+    def __del__(self):
+        Piece.count -= 1
+
+
+@pytest.mark.parametrize("way_of_leaving", ["a message", "an error"])
+async def test_a_download_holds_no_piece_while_its_client_is_slow_nor_after_it_has_gone(way_of_leaving):
+    stalled, gone, written = asyncio.Event(), asyncio.Event(), []
+
+    async def pieces():
+        for _ in range(100):
+            yield Piece(b"a page")
+
+    async def receive():
+        await (gone if way_of_leaving == "a message" else asyncio.Event()).wait()
+        return {"type": "http.disconnect"}
+
+    async def send(message):
+        if any(written):
+            stalled.set()
+            await gone.wait()
+            if way_of_leaving == "an error":
+                raise ConnectionResetError
+        await asyncio.sleep(0)
+        written.append(len(message.get("body", b"")))
+
+    sending = asyncio.create_task(Download(pieces(), {}, "text/plain")({"type": "http"}, receive, send))
+    await stalled.wait()
+    assert Piece.count == 0
+    gone.set()
+    await sending
+    assert (Piece.count, sum(written)) == (0, len(b"a page"))
 
 
 @pytest.mark.parametrize("over", ["http", "websocket"])
