@@ -39,6 +39,8 @@ class Board:
         self.stale: set[str] = set()
         self.dms: set[str] = set()
         """The names of those with the DM's role, in lower case."""
+        self.viewports: list[Json] = []
+        """Those of the DMs' connections, as they were at the last load."""
         self.initiative = Initiative()
         self.passed: str | None = None
         """The shape whose turn someone has ended in the turn tracker."""
@@ -74,7 +76,9 @@ class Board:
             case "CLEAR" | "PARTIAL-CLEAR" | "Location.Change.Start":
                 self.loaded, self.floors, self.shapes, self.initiative = False, {}, {}, Initiative()
             case "Players.Info.Set":
-                self.dms = {player["core"]["name"].lower() for player in data if player["core"]["role"] == _DM}
+                dms = [player for player in data if player["core"]["role"] == _DM]
+                self.dms = {dm["core"]["name"].lower() for dm in dms}
+                self.viewports = [one["viewport"] for dm in dms for one in dm.get("clients", ()) if "viewport" in one]
             case "Location.Set":
                 self.location = data
             case "Locations.Settings.Set":

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from secrets import randbits
 
 from destrier_client import Change, Destrier, Mismatch, Problem, StatusChange
 from destrier_client.requests import PASSING, backoff
@@ -62,10 +63,10 @@ class _Bridge:
 
     async def run(self, account: Account) -> None:
         await self._follow_fight()
-        failures = count()
+        failures, number = count(), randbits(30)
         while True:
             try:
-                async with join(account, self._stirred.set) as game:
+                async with join(account, self._stirred.set, number) as game:
                     self._location, failures = self._location or game.board.location, count()
                     self._report(f"Linked {account.room} to {self._fight.state['name']}.")
                     await self._serve(game)
@@ -175,12 +176,12 @@ class _Bridge:
         if await self._lay_walls(scene, pressing=drag is not None):
             return True
         if drag:
-            if await self._send(scene, drag.command, drag.seat, drag.token):
+            if await self._send(scene, drag.command, drag.token, drag.seat, insistent=drag.insistent):
                 self._tokens.settle(drag)
             return True
         passed, board.passed, actor = board.passed, None, scene.state["turn"]
         if actor and actor in scene.tokens and scene.tokens[actor].uuid == passed:
-            await self._send(scene, {"type": "end_turn", "actor": actor}, token=scene.tokens[actor])
+            await self._send(scene, {"type": "end_turn", "actor": actor}, scene.tokens[actor])
             return True
         return False
 
@@ -192,12 +193,17 @@ class _Bridge:
         command = None if self._undone else self._walls.edit(scene)
         if not command or self._last_edit == (scene.hash, command):
             return False
-        await self._send(scene, command)
+        await self._send(scene, command, self._walls.shape_of(command) or next(iter(scene.tokens.values())))
         self._last_edit = scene.hash, command
         return True
 
-    async def _send(self, scene: Scene, command: Json, seat: str | None = None, token: Shape | None = None) -> bool:
-        """Send a command, and return False if it was stale. Only a player's refusal is safe to say in the chat."""
+    async def _send(
+        self, scene: Scene, command: Json, shape: Shape, seat: str | None = None, *, insistent: bool = False
+    ) -> bool:
+        """Send a command, and return False if it was stale.
+
+        Only a player's refusal is safe to say in the chat. Any other is shown to the DMs, at the shape.
+        """
         sender = self._service.encounter(self._fight.id, seat=seat) if seat else self._fight
         try:
             await sender.send(command | {"expect": scene.seq})
@@ -206,11 +212,13 @@ class _Bridge:
             if problem.code == "stale":
                 self._outrun = scene.hash
                 return False
+            if insistent and problem.code == "refused":
+                return await self._send(scene, command | {"force": True}, shape)
             self._report(f"Refused: {problem.detail}")
             if seat and problem.status not in PASSING:
                 self._chat.say(problem.detail)
-            elif token:
-                await self._chat.tell_dms(scene.game, token, problem.detail)
+            else:
+                await self._chat.tell_dms(scene.game, shape, problem.detail)
                 asyncio.get_running_loop().call_later(NOTICE_SECONDS + _PAUSE, self._stirred.set)
         return True
 

@@ -32,11 +32,11 @@ class Chat:
         if self._notice and self._notice[1] <= monotonic():
             await self._withdraw(game)
 
-    async def tell_dms(self, game: Game, token: Shape, text: str) -> None:
-        """Show it above a token until a `flush` finds it old. It is not stored."""
+    async def tell_dms(self, game: Game, shape: Shape, text: str) -> None:
+        """Show it above a shape until a `flush` finds it old. It is not stored."""
         await self._withdraw(game)
-        uuid, (x, y) = str(uuid4()), token.centre
-        notice = marks.text_shape(uuid, text, (x, y - token.extent[1]), token.floor, "dm", font_size=20)
+        uuid, (x, y) = str(uuid4()), shape.centre
+        notice = marks.text_shape(uuid, text, (x, y - shape.extent[1]), shape.floor, "dm", font_size=20)
         await game.call("Shape.Add", notice | {"temporary": True})
         self._notice = uuid, monotonic() + NOTICE_SECONDS
 

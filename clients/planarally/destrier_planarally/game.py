@@ -19,6 +19,8 @@ ANSWER_WITHIN = 10
 LOAD_WITHIN = 120
 _RELAYED = {"Shapes.Position.Update": "shapes", "Shapes.Remove": "uuids"}
 """Of these events, PlanarAlly relays only one field."""
+_BADGE = {"width": 1, "height": 1, "zoom_factor": 1}
+"""The viewport by which bridges know each other. No browser has it, and PlanarAlly forgets it with the connection."""
 
 
 class LinkError(Exception):
@@ -120,8 +122,11 @@ class Game:
 
 
 @asynccontextmanager
-async def join(account: Account, wake: Callable[[], None]) -> AsyncIterator[Game]:
-    """The game, loaded. `wake` is called whenever there is something to catch up with."""
+async def join(account: Account, wake: Callable[[], None], number: int) -> AsyncIterator[Game]:
+    """The game, loaded. `wake` is called whenever there is something to catch up with.
+
+    `number` tells this bridge from others, since a connection that it has lost may linger.
+    """
     # Unless it is told otherwise, the jar drops the cookies of a host that is named by its IP address.
     async with aiohttp.ClientSession(cookie_jar=aiohttp.CookieJar(unsafe=True)) as http:
         await _sign_in(http, account)
@@ -130,10 +135,13 @@ async def join(account: Account, wake: Callable[[], None]) -> AsyncIterator[Game
         game = Game(socket, wake)
         try:
             await _enter(socket, account)
+            await game.call("Client.Viewport.Set", _BADGE | {"offset_x": number})
             game.board.outdated = True
             await game.catch_up()
             if account.user.lower() not in game.board.dms:
                 raise LinkError(f"{account.user} is not a DM of {account.room}: give that account the DM's role")
+            if any(_BADGE.items() <= one.items() and one.get("offset_x") != number for one in game.board.viewports):
+                raise LinkError(f"{account.room} is already linked: stop the other `destrier planarally` first")
             yield game
         finally:
             await socket.disconnect()

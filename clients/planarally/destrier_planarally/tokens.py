@@ -1,5 +1,6 @@
 """Keeps tokens and combatants in the same places: reads drags, and puts tokens where the fight has them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import dist
 
@@ -23,6 +24,8 @@ class Drag:
     command: Json
     seat: str | None = None
     """The player whose move it is. PlanarAlly does not say who made a drag."""
+    insistent: bool = False
+    """Whether to force it if the rules refuse, as when two who are being laid out change places."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Tokens:
         self._records: dict[tuple[str, str], _Record] = {}
 
     def next_drag(self, scene: Scene) -> Drag | None:
+        """One to a free cell comes first, since it may make room for the others."""
+        taken = {_at(combatant) for combatant in scene.state["combatants"].values()}
+        return min(self._drags(scene), key=lambda drag: scene.layout.cell_under(drag.token) in taken, default=None)
+
+    def _drags(self, scene: Scene) -> Iterator[Drag]:
         for id, token in scene.tokens.items():
             combatant, cell = scene.state["combatants"][id], scene.layout.cell_under(token)
             if cell == _at(combatant):
@@ -49,10 +57,9 @@ class Tokens:
                 # Until the fight begins, a token that is new to the bridge says where its combatant stands.
                 laying = scene.state["status"] == "setup" or not combatant["at"]
                 if laying and combatant["riding"] not in scene.tokens:
-                    return Drag(token, id, {"type": "place", "target": id, "at": cell, "force": True})
+                    yield Drag(token, id, {"type": "place", "target": id, "at": cell}, insistent=True)
             elif (record.at, record.extent) == (_at(combatant), token.extent) and _apart(record.centre, token.centre):
-                return _drag(scene, token, combatant, cell)
-        return None
+                yield _drag(scene, token, combatant, cell)
 
     def settle(self, drag: Drag) -> None:
         """The drag has had its answer, so from now on the token follows the fight."""

@@ -60,6 +60,11 @@ class Walls:
         self._settled = terrain, self._wanted
         return None
 
+    def shape_of(self, edit: Json) -> Shape | None:
+        """A wall or a door that the command changes, unless it only removes some."""
+        ids = {*edit.get("open", ()), *edit.get("close", ()), *(wall["id"] for wall in edit.get("walls", ()))}
+        return next((shape for shape in self._drawn if PREFIX + shape.uuid in ids), None)
+
     async def follow(self, scene: Scene) -> None:
         """Open and shut PlanarAlly's doors as the fight has them."""
         doors = {shape.uuid: shape for shape in self._drawn if shape.is_door and scene.tokens}

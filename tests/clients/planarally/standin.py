@@ -27,7 +27,7 @@ class Room:
     def __init__(self, creator):
         self.roles = {creator: 1}
         self.settings = {"grid_type": "SQUARE", "unit_size": 5.0, "unit_size_unit": "ft"}
-        self.shapes, self.layers, self.users = {}, {}, {}
+        self.shapes, self.layers, self.users, self.viewports = {}, {}, {}, {}
         self.turns = {"data": [], "round": 0, "turn": 0, "isActive": False}
 
     def sees(self, user, layer):
@@ -37,6 +37,14 @@ class Room:
         shape = self.shapes[uuid]
         owns = any(owner["user"] == user and owner[f"{right}_access"] for owner in shape["owners"])
         return self.roles[user] == 1 or (self.layers[uuid] == "tokens" and (owns or shape[f"default_{right}_access"]))
+
+    def player(self, user, name):
+        """Only a DM is told of anyone's connections."""
+        sids = [sid for sid in self.users if self.users[sid] == name]
+        clients = [
+            {"client": sid} | ({"viewport": self.viewports[sid]} if sid in self.viewports else {}) for sid in sids
+        ]
+        return {"core": {"name": name, "role": self.roles[name]}} | ({"clients": clients} if self.roles[user] else {})
 
     def shown(self, user, uuid):
         shape = self.shapes[uuid]
@@ -103,6 +111,9 @@ class StandIn:
         others = [other for other in room.users if other != sid]
         if event == "Location.Load":
             return await self._load(room, sid)
+        if event == "Client.Viewport.Set":
+            room.viewports[sid] = data
+            return await self._tell(others, event, {"client": sid, "viewport": data})
         if event == "Shape.Get":
             return {"shape": room.shown(room.users[sid], data)}
         if event.startswith("Initiative."):
@@ -194,7 +205,7 @@ class StandIn:
         for event, data in {
             "CLEAR": None,
             "Room.Info.Set": {"invitationCode": next(code for code, other in self._rooms.items() if other is room)},
-            "Players.Info.Set": [{"core": {"name": name, "role": role}} for name, role in room.roles.items()],
+            "Players.Info.Set": [room.player(user, name) for name in room.roles],
             "Location.Set": {"id": 1, "name": "start", "options": {}},
             "Locations.Settings.Set": {"default": room.settings},
             "Board.Floor.Set": {"index": 0, "name": "ground", "layers": seen},

@@ -247,3 +247,49 @@ def test_what_cannot_work_is_refused_with_its_cause(table, dm, ana):
     assert "this takes the GM's link" in refusal(seat="ana")
     assert "there is no floor 'attic', only 'ground'" in refusal("--floor", "attic")
     assert commands(table) == []
+
+
+def test_linking_waives_a_limit_only_for_those_who_are_in_each_others_way(table, dm, ana, bridge):
+    dm.drag("Storm", square(5, 0))
+    started = linked(bridge, table, ana)
+    assert places(table) == {"aldric": [5, 0], "storm": [5, 0], "orc": [9, 3], "ambusher": [9, 7]}
+    assert not [commit for commit in table.log() if commit["command"].get("force")]
+    started.process.terminate()
+    started.process.wait(15)
+
+    dm.drag("Storm", square(9, 3))
+    dm.drag("Orc", square(5, 0))
+    started = linked(bridge, table, ana)
+    assert places(table) == {"aldric": [9, 3], "storm": [9, 3], "orc": [5, 0], "ambusher": [9, 7]}
+    assert ("".join(ana.chat()).count("waives"), "Refused" in started.said) == (1, False)
+
+
+def test_the_dm_alone_is_told_why_a_door_has_shut_again(table, dm, ana, bridge):
+    dm.wall("Door", (250, 150), (250, 200), is_door=True)
+    started = linked(bridge, table, ana)
+    table.send("begin")
+    table.send("set_options", set={"dice": "ask"})
+    table.send("attack", actor="aldric", target="orc", force=True)
+    reason = table.post({"type": "edit_terrain", "open": [f"planarally-{dm.uuids['Door']}"]}).json()
+    assert reason["code"] == "prompt_open"
+    dm.set("Door", "MovementBlock", False)
+    started.says(f"Refused: {reason['detail']}")
+    eventually(lambda: ana.shapes()["Door"]["movement_obstruction"], True)
+
+    def notices(person):
+        added = [data["shape"] for event, data in person.heard if event == "Shape.Add" and data["temporary"]]
+        return [(shape["text"], shape["x"], shape["y"]) for shape in added]
+
+    assert (notices(dm), notices(ana)) == ([(reason["detail"], 250, 150)], [])
+
+
+def test_a_second_copy_is_refused_until_the_first_has_gone(table, dm, ana, bridge):
+    ana.call("Client.Viewport.Set", {"width": 1, "height": 1, "zoom_factor": 1, "offset_x": 7})
+    dm.call("Client.Viewport.Set", {"width": 1280, "height": 720, "zoom_factor": 1})
+    first = linked(bridge, table, ana)
+    second = bridge(table).says("is already linked")
+    assert (second.process.wait(15), ana.labels()) == (1, ["mounted"])
+    table.send("note", text="Once")
+    eventually(lambda: "".join(ana.chat()).count("Once"), 1)
+    first.process.kill()
+    bridge(table).says("Linked")
