@@ -7,13 +7,13 @@ from destrier_engine.inputs.scenario import Json
 from destrier_engine.rules.game import LEFT_THE_FIELD
 from destrier_engine.rules.ruleset import AnyRuleset
 from destrier_engine.seats import Audience
+from destrier_engine.state import State
 from destrier_engine.views import remarks
-from destrier_engine.views.telling import TELLERS
+from destrier_engine.views.telling import TELLERS, spoken
 from destrier_events.rulings import ROLLED
 
 _PLAIN = {
     "created": "{name}.",
-    "renamed": "The fight is now called {name}.",
     "followed": "{subject} goes with its rider, on the side of {side}.",
     "effect_ended": "{name} ends for {subject}.",
     "absorbed": "{name} takes {amount} damage for {subject} ({left} left).",
@@ -63,14 +63,27 @@ class Narrator:
             return facts.name
         return self._moment.ledger.names.get(id or "", id or "")
 
-    def commit(self, commit: Json) -> Iterator[str]:
-        events = commit["events"]
+    def commit(self, commit: Json, before: State | None = None) -> Iterator[str]:
+        """No event holds an old name, so a rename tells it only if `before` is given: the state at the parent."""
+        events = list(self._with_old_names(commit["events"], before)) if before else commit["events"]
         if commit["seq"] == 1:
             yield from self._opening(events)
         else:
             yield from self._action(commit, events)
         if self._audience == "gm":
             yield from remarks.for_the_gm(self._ruleset, commit)
+
+    def _with_old_names(self, events: list[Json], before: State) -> Iterator[Json]:
+        """Adds `was_called` to each rename, if this audience could see the old name."""
+        seen = before.combatants if self._audience == "gm" else before.shown()
+        known: dict[str | None, str | None] = {None: before.name, **{id: facts.name for id, facts in seen.items()}}
+        for event in events:
+            kind, subject = event["type"], event.get("subject")
+            if kind in ("renamed", "joined", "revealed") or (kind == "edited" and "name" in event["fields"]):
+                old, known[subject] = known.get(subject), event.get("combatant", event).get("name")
+                if kind in ("renamed", "edited") and old not in (None, known[subject]):
+                    event = event | {"was_called": old}
+            yield event
 
     def _action(self, commit: Json, events: list[Json]) -> Iterator[str]:
         if commit["command"].get("force"):
@@ -95,14 +108,13 @@ class Narrator:
         words["by"] = "The GM" if by == "gm" else by
         if event.get("ruling"):
             words["entry"] = event["ruling"].partition(".")[0]
-        if "condition" in event:
-            words["condition"] = event["condition"].replace("-", " ")
+        words |= {part: spoken(event[part]) for part in ("condition", "weapon") if part in event}
         match event["type"]:
             case "ruled":
                 return self._ruling(event, words)
             case "chose":
                 said = self._said(event, event["choice"], words)
-                return f"{said}." if said else f"{words['subject']} chooses {self._option(event['choice'])}."
+                return f"{said}." if said else f"{words['subject']} chooses {self.option(event['choice'])}."
             case "pair_changed":
                 return _TRIGGERS[event["trigger"]].format_map(words)
             case "corrected":
@@ -133,23 +145,28 @@ class Narrator:
                 terrain = self._moment.state.terrain
                 door = terrain and terrain.wall(event["door"])
                 verb = "opens" if event["open"] else "shuts"
-                return f"{words.get('subject', 'The GM')} {verb} {door.title if door else event['door']}."
+                return f"{words.get('subject', 'The GM')} {verb} {spoken(door.title if door else event['door'])}."
             case "condition_gained" if event["condition"] == LEFT_THE_FIELD:
                 return f"{words['subject']} is gone."
             case "dropped":
                 return f"{self._play(event['command'])} is passed over. {event.get('reason', '')}".strip()
         if teller := TELLERS.get(event["type"]):
-            return teller(event, words, self.name)
+            return teller(event, words, self)
         template = _PLAIN.get(event["type"])
         return template and template.format_map(words)
 
     def _play(self, play: Json) -> str:
         whose = f"{self.name(play['actor'])}'s" if play.get("actor") else "The"
-        return f"{whose} {_words(play['type'])}"
+        return f"{whose} {spoken(play['type'])}"
 
-    def _title(self, rule: str) -> str:
+    def title(self, rule: str) -> str:
         known = self._ruleset.book.rules.get(rule)
         return known.title if known else rule
+
+    def step(self, step: str) -> str:
+        """A stat's abbreviation is told as the rule set titles its test."""
+        test = self._ruleset.tests.get(step)
+        return test.title if test and len(step) <= 3 else spoken(step)
 
     def _said(self, event: Json, outcome: str, words: Json) -> str | None:
         """The rule's own sentence for this outcome, if it has one."""
@@ -158,28 +175,28 @@ class Narrator:
         for key in (f"{step}:{outcome}", f"{step}:{plain}", outcome, plain):
             if rule and key in rule.says:
                 said = rule.says[key].format_map(
-                    {"against": ""} | words | {"step": _words(step), "outcome": _words(outcome)}
+                    {"against": ""} | words | {"step": self.step(step), "outcome": spoken(outcome)}
                 )
                 return said if key.endswith(outcome) else f"{said}, critically"
         return None
 
     def _ruling(self, event: Json, words: Json) -> str:
         step, outcome = event.get("step"), event["outcome"]
-        title = self._title(event["rule"]) + (f", {_words(step)}" if step else "")
+        title = self.title(event["rule"]) + (f", {self.step(step)}" if step else "")
         said = self._said(event, outcome, words)
         details = [title] if said else []
         if not said:
             who = words["subject"] + (f" against {words['against']}" if "against" in event else "")
-            said = (f"{title}, {who}" if who else title) + ("" if outcome == ROLLED else f": {_words(outcome)}")
+            said = (f"{title}, {who}" if who else title) + ("" if outcome == ROLLED else f": {spoken(outcome)}")
         if "ground" in event:
-            details.append(event["ground"])
+            details.append(spoken(event["ground"]))
         if roll := event.get("roll"):
             typed = " typed in" if roll["source"] == "entered" else ""
             times = "".join(f" x{m['times']}" for m in event.get("modifiers", ()) if "times" in m)
             details.append(f"{roll['dice']}{' blind' if roll['source'] == 'blind' else typed} {roll['faces']}{times}")
         elif outcome == ROLLED and "total" in event:
             terms = (m for m in event.get("modifiers", ()) if "value" in m)
-            details += [f"{m.get('reason') or self._title(m['rule'])} {m['value']:+}" for m in terms]
+            details += [f"{m.get('reason') or self.title(m['rule'])} {m['value']:+}" for m in terms]
         if "total" in event:
             details.append(
                 f"{event['total']} against {event['target']}" if "target" in event else f"total {event['total']}"
@@ -199,14 +216,14 @@ class Narrator:
             return f"{name} faces {event['facing']}." if event.get("facing") else None
         return f"{name} moves {event['distance']} {self._ruleset.grid.unit}{to}."
 
-    def _option(self, option: str) -> str:
+    def option(self, option: str) -> str:
         """A choice may be between combatants."""
-        return self._moment.ledger.names.get(option) or _words(option)
+        return self._moment.ledger.names.get(option) or spoken(option)
 
     def _question(self, prompt: Json) -> str:
-        options = f": {', '.join(map(self._option, prompt['options']))}" if "options" in prompt else ""
+        options = f": {', '.join(map(self.option, prompt['options']))}" if "options" in prompt else ""
         wanted = f"roll {prompt['dice']}" if prompt["kind"] == "roll" else "choose"
-        return f"Waiting for {self.name(prompt['for'])} to {wanted} ({self._title(prompt['rule'])}{options})."
+        return f"Waiting for {self.name(prompt['for'])} to {wanted} ({self.title(prompt['rule'])}{options})."
 
 
 def _without_landings(events: list[Json]) -> list[Json]:
@@ -236,7 +253,3 @@ def _with_moves_joined(events: list[Json]) -> list[Json]:
             moves.clear()
         told.append(event)
     return told
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")

@@ -16,6 +16,7 @@ from destrier_events.rulings import Ruled
 def for_the_gm(ruleset: AnyRuleset, commit: Json) -> Iterator[str]:
     yield from _labels(ruleset, commit["events"])
     yield from _at_odds(ruleset, commit["events"])
+    yield from _joined_spent(ruleset, commit["events"])
     if commit.get("kind", "action") in ("action", "rerun"):
         yield from _idle_modifiers(ruleset, commit["command"], commit["events"])
 
@@ -37,12 +38,24 @@ def _at_odds(ruleset: AnyRuleset, events: list[Json]) -> Iterator[str]:
         facts = edit["combatant"]
         out = sorted(ruleset.out.intersection(facts["conditions"]))
         if "conditions" in edit["fields"]:
-            if not out and facts.get("max_hp") and facts["hp"] <= 0:
-                yield f"{facts['name']} is in the fight with {facts['hp']} hit points."
+            yield from _fighting_spent(ruleset, facts)
         elif "hp" in edit["fields"]:
             kept = (condition for condition in out if (edit["subject"], condition) not in lost)
             for condition in kept:
                 yield f"{facts['name']} is still {'gone' if condition == LEFT_THE_FIELD else condition}."
+
+
+def _joined_spent(ruleset: AnyRuleset, events: list[Json]) -> Iterator[str]:
+    """A newcomer has only the conditions that he is given, however few his hit points."""
+    felled = {e["subject"] for e in events if e["type"] == "condition_gained" and e["condition"] in ruleset.out}
+    for event in events:
+        if event["type"] == "joined" and event["subject"] not in felled:
+            yield from _fighting_spent(ruleset, event["combatant"])
+
+
+def _fighting_spent(ruleset: AnyRuleset, facts: Json) -> Iterator[str]:
+    if facts.get("max_hp") and facts["hp"] <= 0 and ruleset.out.isdisjoint(facts["conditions"]):
+        yield f"{facts['name']} is in the fight with {facts['hp']} hit points."
 
 
 def _idle_modifiers(ruleset: AnyRuleset, command: Json, events: list[Json]) -> Iterator[str]:

@@ -16,7 +16,7 @@ def test_an_edit_is_told_with_what_changed_and_life_follows_hit_points(fight):
     assert "to 0" not in told(fight, "ana")
     fight.when("edit", target="orc", set={"hp": 4}, dice=None)
     assert "no longer dead" in told(fight) and fight["orc"].conditions == ()
-    assert "ac to 15" in told(fight.when("edit", target="orc", set={"sheet": {"ac": 15}}))
+    assert "AC to 15" in told(fight.when("edit", target="orc", set={"sheet": {"ac": 15}}))
 
 
 def test_an_edit_that_leaves_life_and_hit_points_at_odds_says_so(fight):
