@@ -9,6 +9,7 @@ from textwrap import indent
 
 import pytest
 
+from destrier_engine import registry
 from tests.support.servers import installed
 
 ROOT = Path(__file__).parents[1]
@@ -40,12 +41,14 @@ def test_a_walk_through_in_the_shell(page, service, tmp_path):
         assert [line for line in lines.splitlines() if line not in output] == []
 
 
-@pytest.mark.parametrize("number", range(4))
-def test_a_recipe_for_integrators(number, service, tmp_path):
+@pytest.mark.parametrize(
+    ("number", "more"), [*((number, []) for number in range(4)), *((2, [id]) for id in registry.ids() if id != "osr")]
+)
+def test_a_recipe_for_integrators(number, more, service, tmp_path):
     found = blocks("docs/integrating.md")
     assert [language for language, _ in found] == ["python", "text"] * 4
     (_, recipe), (_, promised) = found[2 * number : 2 * number + 2]
-    printed = run([sys.executable, "-c", recipe, service.url, service.admin_key], service, tmp_path)
+    printed = run([sys.executable, "-c", recipe, service.url, service.admin_key, *more], service, tmp_path)
     assert [line for line in promised.splitlines() if line not in printed] == []
 
 
