@@ -11,6 +11,9 @@ from tests.support.service import Table
 
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+FOR_PROGRAMMERS = re.compile(
+    r"\b(?:JSON|API|[Cc]ommits?|null|undefined|true|false|[a-z]+_[a-z]+|[a-z]+-\d+|[dp]\d\d+ is)\b|`|\[object"
+)
 DUEL = {
     "name": "Ford at dusk",
     "ruleset": "osr",
@@ -125,10 +128,7 @@ def rested(page):
 
 def in_plain_words(page):
     """Nothing on the page reads like a program's names."""
-    text = page.locator("body").inner_text()
-    assert not re.findall(
-        r"\b(?:JSON|API|[Cc]ommits?|null|undefined|[a-z]+_[a-z]+|[a-z]+-\d+|[dp]\d\d+ is)\b|`|\[object", text
-    )
+    assert not FOR_PROGRAMMERS.findall(page.locator("body").inner_text())
 
 
 def drop_file(target, name, content):

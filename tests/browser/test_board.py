@@ -16,6 +16,7 @@ from tests.browser.console import (
     press,
     pull,
     shows,
+    submit,
     token,
 )
 from tests.support.cast import horse, knight, orc, scenario
@@ -30,6 +31,21 @@ YARD = {
     ],
     "areas": [{"name": "The hedge", "kind": "obstacle", "rect": [[6, 0], [6, 4]], "height": 3}],
 }
+CONTRAST = """async (bytes) => {
+  const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+  const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  canvas.drawImage(image, 0, 0);
+  const { data } = canvas.getImageData(0, 0, image.width, image.height);
+  const greys = [...data].flatMap((red, at) => (at % 4 ? [] : (red + data[at + 1] + data[at + 2]) / 3));
+  return (Math.max(...greys) - Math.min(...greys)) / 255;
+}"""
+
+
+def contrast(page, x, y):
+    """From the darkest to the lightest point in the middle of a square, as a share of black to white."""
+    left, top = on_screen(page, x - 0.3, y - 0.3)
+    side = on_screen(page, x + 0.3, y)[0] - left
+    return page.evaluate(CONTRAST, list(page.screenshot(clip={"x": left, "y": top, "width": side, "height": side})))
 
 
 def test_a_rider_is_dragged_through_a_gate_and_warned_of_the_hedge(host, open_page):
@@ -48,6 +64,7 @@ def test_a_rider_is_dragged_through_a_gate_and_warned_of_the_hedge(host, open_pa
         "500",
     ]
     assert covers(reach, (2, 2), (2, 4), (3, 2)) == [True, True, False]
+    assert contrast(ana, 6, 1) > 0.2
 
     drag(ana, (0, 2), (2, 2))
     expect(ana.locator(".route")).to_be_attached()
@@ -124,3 +141,31 @@ def test_the_roster_and_the_tokens_show_the_rule_sets_figures_now_and_in_the_pas
     expect(ana.locator(".names")).to_contain_text("Stun Points 61/70")
     ana.get_by_label("Timeline").fill("2")
     expect(member(ana, "maud")).to_contain_text("Stun Points 70/70")
+
+
+def test_a_figure_says_whose_tags_it_shows_and_a_button_what_its_number_is(host, open_page):
+    odo = {"name": "Odo", "player": "ana", "at": [0, 0], "initiative": 9, "sheet": {"weapons": ["short-sword"]}}
+    courier = {"name": "Courier", "at": [1, 0], "initiative": 1}
+    horses = [{"name": "Bramble", "rider": "odo"}, {"name": "Linnet", "rider": "courier"}]
+    table = host({"ruleset": "jaern", "options": {"dice": "ask"}, "combatants": [odo, courier, *horses]})
+    table.send("begin")
+    table.send("board", actor="odo", target="courier")
+    table.send("answer", prompt=table.state()["prompt"]["id"], faces=[1, 1, 1, 1])
+    page = open_page(table.links["gm"])
+    expect(page.locator(".names text", has_text="Courier").locator("tspan")).to_have_text(["Odo: Just boarded"])
+    expect(page.get_by_role("button", name="Attack Courier with short sword")).to_be_visible()
+
+    rider = {"name": "Perrin", "at": [0, 0], "initiative": 9, "sheet": {"weapons": ["broadsword"]}}
+    thug = {"name": "Thug", "side": "thugs", "at": [2, 0], "initiative": 1}
+    table = host({"ruleset": "gurps", "combatants": [rider, {"name": "Sorrel", "rider": "perrin"}, thug]})
+    table.send("begin")
+    page.goto(table.links["gm"])
+    kick = page.get_by_role("button", name="Have the horse kick Thug")
+    kick.scroll_into_view_if_needed()
+    expect(kick).to_have_text(re.compile(r"^Have the horse kick Thug\d+%$"))
+    member(page, "sorrel").click()
+    press(page, "Change state…")
+    submit(page, "Make it so", {"What happens?": "It is spooked"})
+    expect(page.locator(".names tspan")).to_have_text([re.compile("^Sorrel: Speed"), "Successes 0/3 · Failures 0/3"])
+    # On a bucking horse it takes 1d+1 seconds.
+    expect(page.get_by_role("button", name="Sheathe")).to_contain_text(re.compile("Seconds: about [45]"))

@@ -64,7 +64,7 @@ def test_a_player_contests_the_gm_overrules_and_both_see_the_same_board(host, op
     assert orc["hp"] < 50
     expect(member(gm, "orc")).to_contain_text(f"{orc['hp']}/50")
     expect(member(ana, "orc")).not_to_contain_text("/50")
-    title = "Sir Aldric on Storm, mounted · Action used · Moves left 1/2 · Moving"
+    title = "Sir Aldric on Storm, mounted · Action used · Moves left 1/2 · Storm: Moving"
     for page in (gm, ana):
         expect(token(page, "storm").locator("title")).to_have_text(title)
     seen = board(gm)
@@ -238,6 +238,10 @@ def test_the_end_is_announced_and_only_the_gm_is_reminded_of_the_ambush(host, op
     table.send("damage", target="orc", amount=99)
     expect(ana.locator(".outcome")).to_have_text("Left standing: Party")
     expect(gm.locator(".outcome")).to_contain_text("Still hidden: Reed lurker")
+    gm.keyboard.press("Control+Shift+Z")
+    expect(gm.locator("#toast")).to_have_text("There is nothing to redo.")
+    banner, toast = (gm.locator(part).bounding_box() for part in (".banners", "#toast"))
+    assert banner["y"] + banner["height"] < toast["y"]
     press(gm, "Reveal them")
     expect(token(ana, "lurker")).to_be_visible()
     expect(ana.locator(".outcome")).to_be_hidden()

@@ -6,7 +6,19 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.console import at_commit, board, click_cell, drop_file, duel, fill_in, member, press, shows
+from destrier_engine.views.schemas import scenario_schema
+from tests.browser.console import (
+    FOR_PROGRAMMERS,
+    at_commit,
+    board,
+    click_cell,
+    drop_file,
+    duel,
+    fill_in,
+    member,
+    press,
+    shows,
+)
 
 SHEET = Path(__file__).parents[1] / "engine/sheets/files/ose-fighter.json"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -72,7 +84,10 @@ def test_the_gm_adds_edits_damages_hides_and_auto_plays(host, open_page):
     dialog = page.locator("dialog[open]")
     click_cell(page, 1, 2)
     press(page, "Add a combatant here…")
+    fill_in(dialog, {"Hit points": "-3"})
+    expect(dialog.locator(".d-warning")).to_contain_text("With -3 hit points it still joins able to fight")
     fill_in(dialog, {"Name": "Troll", "Side": "raiders", "Hit points": "30"})
+    expect(dialog.locator(".d-warning")).to_have_count(0)
     press(dialog, "Add")
     expect(page.locator("dialog")).to_have_count(0)
 
@@ -101,6 +116,38 @@ def test_the_gm_adds_edits_damages_hides_and_auto_plays(host, open_page):
     press(page, "Auto turn")
     at_commit(page, 7)
     assert table.log()[-1]["command"]["type"] == "auto"
+
+
+def test_refusals_and_every_rule_sets_hints_are_put_in_a_gms_words(host):
+    table = host(duel())
+    table.send("begin")
+    newcomer = {"name": "Grub", "near": [0, 0]}
+    refused = {
+        "Storm is mounted, so that cannot happen now.": {"type": "trigger", "mount": "storm", "name": "catch"},
+        "It is Sir Aldric's turn.": {"type": "auto", "side": "raiders"},
+        "Amount: it must be at least 0": {"type": "damage", "target": "orc", "amount": -1},
+        "Target: this must be filled in": {"type": "attack", "actor": "aldric"},
+        "Destination: say where to go": {"type": "move", "actor": "aldric", "distance": 5},
+        "Hit points: 9 is more than its full hit points, 5": {
+            "type": "add",
+            "combatant": newcomer | {"hp": 9, "max_hp": 5},
+        },
+        "Player: a player's name cannot be GM or Spectator, or hold a slash": {
+            "type": "add",
+            "combatant": newcomer | {"player": "gm"},
+        },
+    }
+    cut_short = host.service.request("POST", "/v1/convert?ruleset=osr", host.service.admin_key, content=b'{"a":')
+    reword = "async ([how, all]) => all.map((await import('/console/components/plain.js'))[how])"
+    problems = [table.post(command).json() for command in refused.values()]
+    causes = host.page.evaluate(reword, ["plainCause", [*problems, cut_short.json()]])
+    assert causes == [*refused, "This is damaged or cut short, at line 1"]
+
+    definitions = scenario_schema(None)["$defs"].values()
+    described = [part for one in definitions for part in (one, *one.get("properties", {}).values())]
+    hints = host.page.evaluate(reword, ["hintOf", [part for part in described if "description" in part]])
+    assert "Unticked, it must be broken before it is ridden." in hints
+    assert [hint for hint in hints if FOR_PROGRAMMERS.search(hint)] == []
 
 
 def test_a_character_sheet_is_reported_on_and_then_added_as_it_was_read(service, host, open_page):

@@ -23,8 +23,9 @@ const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 const FARTHEST_GRID = 0.05;
 const HELP = "Battlefield. The arrow keys move the cursor, and Enter picks its cell.";
 
-/** @param {{text: string, note: string}} name */
-const label = ({ text, note }) => svg("text", {}, text, note && svg("tspan", { x: 0, dy: "1.25em" }, note));
+/** @param {{text: string, note: string[]}} name */
+const label = ({ text, note }) =>
+  svg("text", {}, text, ...note.map((line) => svg("tspan", { x: 0, dy: "1.2em" }, line)));
 
 export class Board {
   /** The buttons that move the view. They belong beside the board, where they hide nobody. */

@@ -5,6 +5,7 @@
 import { combatant } from "../components/state.js";
 import { gaugeText, words } from "../components/words.js";
 import { ahead, body, centre, gap } from "./geometry.js";
+import { shortened } from "./names.js";
 
 const COLOURS = 6;
 
@@ -17,7 +18,7 @@ const COLOURS = 6;
  * @property {boolean} engaged Whether it is still part of the fight, and so worth keeping in view.
  * @property {number[]} health The rider's share of his hit points, and then the mount's.
  * @property {number[]} gauges What is left of the first figure on its leader's card, if that is not full.
- * @property {string} note Its tags and figures, for under its name.
+ * @property {string[][]} notes For under its name: the tags and figures of each member who has any.
  * @property {string} title
  * @property {Look} look
  */
@@ -67,9 +68,14 @@ function described(company, pair) {
 
 /** @typedef {{of: (id: string) => Card, speciesOf: (id: string) => string}} Cards */
 
-/** A card's tags, and those of its gauges that are neither full nor an unbounded zero. @param {Card} card */
-function remarks({ tags, gauges }) {
-  return [...tags.map(({ text }) => text), ...gauges.filter(({ value, most }) => value !== (most ?? 0)).map(gaugeText)];
+/**
+ * A card's tags, and those of its gauges that are neither full nor an unbounded zero.
+ * @param {Card} card @param {string} [whose] for anyone but the one whose name is on the figure
+ */
+function remarks({ tags, gauges }, whose) {
+  const telling = gauges.filter(({ value, most }) => value !== (most ?? 0));
+  const all = [...tags.map(({ text }) => text), ...telling.map(gaugeText)];
+  return all.map((remark, index) => (whose && !index ? `${whose}: ${remark}` : remark));
 }
 
 /** @param {Ruleset} ruleset @param {State} state @param {string | undefined} selected @param {Cards} cards @returns {Map<string, Figure>} */
@@ -121,7 +127,9 @@ export function figuresOf(ruleset, state, selected, cards) {
     };
     const engaged = isFighting(ruleset, lead) && (lead !== who || pair?.state !== "fled");
     const shares = look.out ? [] : [...new Set([lead, who])].flatMap((one) => health(one) ?? []);
-    const notes = look.out ? [] : company.flatMap(({ id }) => remarks(cards.of(id)));
+    const notes = (look.out ? [] : company)
+      .map((one) => remarks(cards.of(one.id), one === lead ? undefined : shortened(one.name)))
+      .filter((own) => own.length > 0);
     const [gauge] = cards.of(lead.id).gauges;
     return [
       who.id,
@@ -133,8 +141,8 @@ export function figuresOf(ruleset, state, selected, cards) {
         engaged,
         health: shares,
         gauges: gauge?.most && gauge.value < gauge.most && !look.out ? [Math.max(0, gauge.value / gauge.most)] : [],
-        note: notes.join(" · "),
-        title: [described(company, pair?.state), ...notes].join(" · "),
+        notes,
+        title: [described(company, pair?.state), ...notes.flat()].join(" · "),
         look,
       },
     ];

@@ -5,7 +5,7 @@
 /** @import {Point} from "./geometry.js" */
 import { CELL, centre } from "./geometry.js";
 
-const [LONGEST, LONGEST_NOTE] = [20, 26];
+const [LONGEST, LONGEST_NOTE, MOST_NOTE_LINES] = [20, 28, 4];
 const [LETTER, NOTE_LETTER, LINE, NOTE_LINE] = [7, 5.8, 14, 12];
 const [CROWD, SMALLEST_NAMED_CELL] = [40, 20];
 
@@ -23,16 +23,29 @@ const box = ({ x, y }, width, height) => ({
 });
 
 /** Cuts a long name short. A number at its end is kept, since it tells a crowd apart. @param {string} name */
-function shortened(name) {
+export function shortened(name) {
   const letters = [...name];
   if (letters.length <= LONGEST) return name;
   const number = /\d{0,3}$/.exec(name)?.[0] ?? "";
   return `${letters.slice(0, LONGEST - 1 - number.length).join("")}…${number}`;
 }
 
-/** @param {string} note */
-const clipped = (note) =>
-  note.length > LONGEST_NOTE ? `${note.slice(0, LONGEST_NOTE - 1).replace(/[ ·]+$/, "")}…` : note;
+/** Each member's remarks start a new line, and no remark is split. @param {string[][]} notes */
+function wrapped(notes) {
+  return notes.flatMap(([first, ...rest]) => {
+    const lines = [first];
+    for (const remark of rest) {
+      const longer = `${lines.at(-1)} · ${remark}`;
+      if (longer.length > LONGEST_NOTE) lines.push(remark);
+      else lines[lines.length - 1] = longer;
+    }
+    return lines;
+  });
+}
+
+/** The first lines, with a sign if there are more. @param {string[]} lines @param {number} count */
+const firstOf = (lines, count) =>
+  lines.slice(0, count).map((line, index) => (index === count - 1 && count < lines.length ? `${line} …` : line));
 
 /** Where a label of that size might go, best first. @param {Grid} grid @param {Figure} figure @param {number} width @param {number} height */
 function spotsAround(grid, { middle: { x, y }, cells }, width, height) {
@@ -50,7 +63,7 @@ function spotsAround(grid, { middle: { x, y }, cells }, width, height) {
 /**
  * @param {Grid} grid @param {Map<string, Figure>} figures
  * @param {Point & {scale: number, width: number, height: number}} camera
- * @returns {Map<string, Point & {text: string, note: string}>}
+ * @returns {Map<string, Point & {text: string, note: string[]}>}
  */
 export function placeNames(grid, figures, camera) {
   const { scale } = camera;
@@ -62,10 +75,10 @@ export function placeNames(grid, figures, camera) {
   /** @type {Box[]} */
   const taken = [];
   const placed = new Map();
-  /** @param {Figure} figure @param {string} text @param {string} note @param {boolean} anyway */
+  /** @param {Figure} figure @param {string} text @param {string[]} note @param {boolean} anyway */
   function place(figure, text, note, anyway) {
-    const width = (Math.max(text.length * LETTER, note.length * NOTE_LETTER) + 4) / scale;
-    const height = (LINE + (note ? NOTE_LINE : 0)) / scale;
+    const width = (Math.max(text.length * LETTER, ...note.map((line) => line.length * NOTE_LETTER)) + 4) / scale;
+    const height = (LINE + note.length * NOTE_LINE) / scale;
     const spots = spotsAround(grid, figure, width, height);
     const free = (/** @type {Point} */ spot) => {
       const wanted = box(spot, width, height);
@@ -74,11 +87,13 @@ export function placeNames(grid, figures, camera) {
     const whole = (/** @type {Point} */ spot) => spot.x - width / 2 > view.left && spot.x + width / 2 < view.right;
     const spot = [...spots.filter(whole), ...spots].find(free) ?? (anyway ? spots[0] : undefined);
     if (spot) taken.push(box(spot, width, height));
-    return spot && { x: spot.x, y: spot.y - (note ? NOTE_LINE / 2 / scale : 0), text, note };
+    return spot && { x: spot.x, y: spot.y - (note.length * NOTE_LINE) / 2 / scale, text, note };
   }
   for (const [id, figure] of named.sort(([, a], [, b]) => rank(a) - rank(b))) {
-    const [text, note] = [shortened(figure.name), clipped(figure.note)];
-    const label = (note && place(figure, text, note, false)) || place(figure, text, "", !rank(figure));
+    const [text, lines] = [shortened(figure.name), wrapped(figure.notes)];
+    let label;
+    for (let count = Math.min(lines.length, MOST_NOTE_LINES); count >= 0 && !label; count--)
+      label = place(figure, text, firstOf(lines, count), !count && !rank(figure));
     if (label) placed.set(id, label);
   }
   return placed;

@@ -21,6 +21,7 @@ export function textures() {
       "pattern",
       { id: `ground-${kind}`, class: "texture", width: 50, height: 50, patternUnits: "userSpaceOnUse" },
       svg("rect", { width: 50, height: 50 }),
+      svg("path", { class: "shadow", d }),
       svg("path", { d }),
     ),
   );

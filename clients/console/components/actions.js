@@ -5,7 +5,7 @@ import { openCommand } from "./commands.js";
 import { button, fill, h, select } from "./dom.js";
 import { icon } from "./icons.js";
 import { prospects } from "./odds.js";
-import { columns, offerButton } from "./offers.js";
+import { columns, offerButton, offerLabel } from "./offers.js";
 import { coalesced } from "./pacing.js";
 import { attempt, problem } from "./problems.js";
 import { commandTypes } from "./schemas.js";
@@ -154,13 +154,14 @@ class Actions {
   }
 
   /** @param {Offer} offer */
-  #play({ label, command }) {
+  #play(offer) {
+    const { label, command } = offer;
     const expect = this.#seq;
     return attempt(this.#outlet, async () => {
       const preview = await this.#encounter.preview({ ...command, expect });
       if (!preview.roll && preview.catches.length < 2) return this.#encounter.send({ ...command, expect });
       if (preview.seq < this.#encounter.seq) return undefined;
-      const go = button([icon("die"), label], () => this.#send(command), { class: "d-primary" });
+      const go = button([icon("die"), offerLabel(offer)], () => this.#send(command), { class: "d-primary" });
       const back = button("Back", () => (this.#drawPlays(), this.#options.onPreview?.()), { "data-key": label });
       const content = [h("div", { class: "d-row" }, go, back), prospects(this.#encounter.state, preview)];
       fill(this.#body, h("div", { class: "d-confirm", role: "group", "aria-label": words(command.type) }, content));

@@ -3,19 +3,18 @@
 /** @import {Card, Operation, Preview, Prompt, State} from "./types.js" */
 import { h } from "./dom.js";
 import { combatant } from "./state.js";
-import { gaugeText, nameOf, words } from "./words.js";
+import { gaugeText, nameOf, spoken, words } from "./words.js";
 
 /** @type {Record<string, string>} */
 const FACTS = {
   hp: "hit points",
-  max_hp: "maximum",
+  max_hp: "full hit points",
   at: "place",
   facing: "facing",
   conditions: "conditions",
   name: "name",
   side: "side",
   player: "player",
-  visibility: "visibility",
   initiative: "initiative",
   effects: "effects",
   powers: "powers",
@@ -24,11 +23,14 @@ const FACTS = {
 /** @type {Record<string, string>} */
 const VERDICTS = { open: "in question", upheld: "stands", overruled: "changed" };
 
+/** @type {Record<string, string>} */
+const SIGHTS = { open: "everything", masked: "no figures", hidden: "nothing" };
+
 /** @param {any} value @returns {string} */
 function said(value) {
   if (Array.isArray(value)) return value.map(said).join(", ") || "none";
   if (value?.name) return value.name + (typeof value.uses === "number" ? ` (${value.uses} left)` : "");
-  return String(value ?? "none").replaceAll("_", " ");
+  return spoken(String(value ?? "none"));
 }
 
 /** @param {State} state @param {Prompt | null} prompt */
@@ -54,6 +56,7 @@ function change(state, { op, path, value }) {
   /** @type {Record<string, unknown> | undefined} */
   const facts = combatant(state, id);
   if (!field) return [value?.name ?? name, facts ? "present" : "absent", op === "remove" ? "absent" : "present"];
+  if (field === "visibility") return [`${name}, the table sees`, SIGHTS[String(facts?.visibility)], SIGHTS[value]];
   if (field === "sheet") return [`${name}, sheet`, "as it is", "edited"];
   return FACTS[field] ? [`${name}, ${FACTS[field]}`, facts?.[field], value] : undefined;
 }

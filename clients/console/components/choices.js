@@ -22,13 +22,22 @@ const VALUES = {
 /** "war-elephant" becomes "War elephant". @param {unknown} value */
 export const titled = (value) => words(String(value));
 
+/** The name of a command, in a list or on its button. @param {string} type */
+export const actionName = (type) => (type === "set_orders" ? "Give standing orders" : words(type));
+
 /** @param {Iterable<unknown>} values @returns {Choice[]} */
 const listed = (values) => [...new Set(values)].map((value) => [value, titled(value)]);
 
-/** @param {string} name @param {unknown[]} values a schema's `enum` @returns {Choice[]} */
-export function enumerated(name, values) {
+/** A stat is spelled as the rule set spells its test: "STR". @param {Context} context @param {Iterable<unknown>} values @returns {Choice[]} */
+function withStats({ ruleset: { tests } }, values) {
+  return listed(values).map(([value, label]) => [value, (label.length <= 3 && tests[String(value)]) || label]);
+}
+
+/** @param {Context} context @param {string} name @param {unknown[]} values a schema's `enum` @returns {Choice[]} */
+export function enumerated(context, name, values) {
   const known = Object.entries(VALUES[name] ?? {});
-  return known.length === values.length && known.every(([value]) => values.includes(value)) ? known : listed(values);
+  const fits = known.length === values.length && known.every(([value]) => values.includes(value));
+  return fits ? known : withStats(context, values);
 }
 
 /** @param {Context} context @param {string} [kind] @returns {Choice[]} */
@@ -50,7 +59,7 @@ const CHOICES = {
   conditions: ({ ruleset }) => listed(Object.keys(ruleset.conditions)),
   test: ({ ruleset }) => Object.entries(ruleset.tests),
   rule: ({ ruleset }) => ruleset.rules.filter(({ steps }) => steps?.length).map(({ id, title }) => [id, title]),
-  step: ({ ruleset }) => listed(ruleset.rules.flatMap(({ steps = [] }) => steps.filter(Boolean))),
+  step: (context) => withStats(context, context.ruleset.rules.flatMap(({ steps = [] }) => steps).filter(Boolean)),
 };
 
 /** @param {Context} context @param {Slot} slot @returns {Choice[] | undefined} */

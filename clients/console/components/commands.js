@@ -1,6 +1,7 @@
 // A dialog for any command, with every field that the rule set's schema gives it.
 
 /** @import {Encounter, Schema} from "./types.js" */
+import { actionName } from "./choices.js";
 import { openDialog } from "./dialog.js";
 import { fill, h, labelled, select } from "./dom.js";
 import { fields } from "./fields.js";
@@ -8,7 +9,6 @@ import { hintOf } from "./plain.js";
 import { attempt } from "./problems.js";
 import { proposal } from "./proposal.js";
 import { commandsOf, commandTypes, given, PLUMBING, without } from "./schemas.js";
-import { words } from "./words.js";
 
 const GM_ONLY = ["force", "modifiers", "result"];
 
@@ -21,7 +21,7 @@ export function openCommand(encounter, root, { title, types, values = {}, fixed 
   const [body, outlet] = [h("div", { class: "d-stack" }), h("div")];
   const ruleset = encounter.ruleset();
   const picker = select(
-    types.map((type) => [type, words(type)]),
+    types.map((type) => [type, actionName(type)]),
     types[0],
     { onchange: draw },
   );
@@ -41,7 +41,7 @@ export function openCommand(encounter, root, { title, types, values = {}, fixed 
     fill(
       body,
       h("p", { class: "d-muted" }, hintOf(whole) || null),
-      proposal(encounter, { fields: form.element, read, verb: words(type), onDone: close, onCancel: close }),
+      proposal(encounter, { fields: form.element, read, verb: actionName(type), onDone: close, onCancel: close }),
     );
     if (types.length === 1) /** @type {HTMLElement | null} */ (body.querySelector("input, select"))?.focus();
   }

@@ -135,7 +135,7 @@ function list(context, slot, { items = {}, prefixItems }) {
       return hasName ? folded(item, nounOf(slot), value === undefined) : item;
     });
   }
-  const choices = kinds[0]?.enum ? enumerated(slot.name, kinds[0].enum) : choicesOf(context, slot);
+  const choices = kinds[0]?.enum ? enumerated(context, slot.name, kinds[0].enum) : choicesOf(context, slot);
   if (choices && !ORDERED.includes(slot.name)) return ticks(slot, choices, slot.name === "conditions");
   return rows(slot, (value) => field(context, { name: slot.name, schema: items, value, required: true }));
 }
@@ -176,7 +176,7 @@ function field(context, slot) {
   if (first.type === "array") return list(context, slot, first);
   if (first.type === "object") return mapping(context, slot, first);
   if (first.type === "boolean") return nullable(slot.schema) ? choice(slot, YES_NO) : tick(slot);
-  if (first.enum) return choice(slot, slot.choices ?? enumerated(slot.name, first.enum));
+  if (first.enum) return choice(slot, slot.choices ?? enumerated(context, slot.name, first.enum));
   if (kinds.length === 1 && ["integer", "number"].includes(first.type)) return number(slot, first);
   const choices = first.type === "string" && choicesOf(context, slot);
   if (choices) return choice(slot, choices);

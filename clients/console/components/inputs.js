@@ -13,8 +13,11 @@ let lists = 0;
 /** @param {Slot} slot */
 export const nameOfSlot = ({ name, label }) => label ?? labelOf(name);
 
+/** These have a description that only repeats the label. */
+const SELF_EVIDENT = ["name", "halves"];
+
 /** @param {Slot} slot */
-export const hintOfSlot = ({ name, hint, schema }) => hint ?? (name === "name" ? "" : hintOf(schema));
+export const hintOfSlot = ({ name, hint, schema }) => hint ?? (SELF_EVIDENT.includes(name) ? "" : hintOf(schema));
 
 /**
  * @param {Slot} slot @param {HTMLInputElement | HTMLSelectElement} input @param {(text: string) => unknown} parse

@@ -2,7 +2,7 @@
 
 /** @import {Chance, FirstRoll, Preview, Roll, State, Term} from "./types.js" */
 import { h, svg } from "./dom.js";
-import { listed, nameOf, opponents, percent, rollTitle, signed, words } from "./words.js";
+import { listed, nameOf, opponents, percent, rollTitle, signed, spoken, words } from "./words.js";
 
 /** @type {Record<string, string>} */
 const OUTLINES = { 4: "24,3 47,43 1,43", 8: "24,1 47,24 24,47 1,24", 10: "24,1 46,20 42,34 24,47 6,34 2,20" };
@@ -63,9 +63,9 @@ function mean(odds) {
 
 /** The odds in a word or two, for a button. @param {FirstRoll | null | undefined} roll */
 export function gist(roll) {
-  const odds = roll?.odds;
-  if (!odds) return "";
-  if (isAmount(odds)) return `about ${Math.round(mean(odds))}`;
+  if (!roll?.odds) return "";
+  const { odds, step, title } = roll;
+  if (isAmount(odds)) return `${step ? words(step) : title}: about ${Math.round(mean(odds))}`;
   const passes = Object.entries(odds).filter(([outcome]) => outcome.endsWith("success"));
   return passes.length ? percent(passes.reduce((sum, [, chance]) => sum + chance.probability, 0)) : "";
 }
@@ -116,7 +116,7 @@ function forecast(state, roll, when = "") {
 /** What a play has in store: the ground's tests, whom it catches, and its rolls. @param {State} state @param {Preview} preview */
 export function prospects(state, { roll, blow, tests, catches }) {
   const later = JSON.stringify(blow) === JSON.stringify(roll) ? null : blow;
-  const ground = tests.map(({ title, name }) => `${title} at ${name}`);
+  const ground = tests.map(({ title, name }) => `${title} at ${spoken(name)}`);
   return [
     ground.length > 0 && h("p", { class: "d-warning" }, `On the way: ${listed(ground)}.`),
     catches.length > 0 && h("p", {}, `Catches ${listed(catches.map((id) => nameOf(state, id)))}.`),

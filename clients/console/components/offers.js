@@ -4,7 +4,7 @@
 import { button, fill, h } from "./dom.js";
 import { gist } from "./odds.js";
 import { combatant } from "./state.js";
-import { nameOf, rollTitle } from "./words.js";
+import { nameOf, rollTitle, spoken } from "./words.js";
 
 /** Previews go one at a time, so that a command never waits behind many for its seat's turn. */
 let queue = Promise.resolve();
@@ -20,16 +20,22 @@ const sight = new IntersectionObserver((entries) => {
 /** @param {State} state @param {string} actor @param {{subject: string}} roll */
 const isOwn = (state, actor, { subject }) => subject === actor || subject === combatant(state, actor)?.riding;
 
-/** A roll that stands between the actor and what the button says, such as a steering check. @param {Offer} offer */
-function hurdleOf({ group, roll, target, command }) {
-  const plain = roll?.subject === command.actor && roll?.against === target && group === "attack";
+/** A roll that stands between the actor and what the button says, such as a steering check. @param {State} state @param {string} actor @param {Offer} offer */
+function hurdleOf(state, actor, { group, roll, target }) {
+  const plain = roll && isOwn(state, actor, roll) && roll.against === target && group === "attack";
   return (group === "attack" || group === "move") && !plain ? roll : undefined;
+}
+
+/** A label may name its weapon or its door by id. @param {Offer} offer */
+export function offerLabel({ label, command }) {
+  const id = String(command.weapon ?? command.door ?? "");
+  return label.replace(id, () => spoken(id));
 }
 
 /** @param {State} state @param {string} actor @param {Offer} offer @param {Preview} preview */
 function chanceOf(state, actor, offer, { roll, blow, catches }) {
   if (catches.length > 1) return { text: `catches ${catches.length}` };
-  const own = roll && isOwn(state, actor, roll) && !(offer.group === "attack" && hurdleOf(offer));
+  const own = roll && isOwn(state, actor, roll) && !(offer.group === "attack" && hurdleOf(state, actor, offer));
   const telling = blow ?? (own ? roll : null);
   return { text: gist(telling), title: telling && rollTitle(telling) };
 }
@@ -41,10 +47,10 @@ function chanceOf(state, actor, offer, { roll, blow, catches }) {
  */
 export function offerButton(encounter, actor, offer, onclick, attributes = {}) {
   const { state } = encounter;
-  const hurdle = hurdleOf(offer);
+  const hurdle = hurdleOf(state, actor, offer);
   const whose = hurdle && !isOwn(state, actor, hurdle) ? `${nameOf(state, hurdle.subject)}: ` : "";
   const [chance, first] = [h("b", { class: "d-gist" }), hurdle && h("small", {}, `${whose}${hurdle.title} first`)];
-  const element = button([h("span", {}, offer.label, first), chance], onclick, {
+  const element = button([h("span", {}, offerLabel(offer), first), chance], onclick, {
     "data-key": offer.label,
     ...attributes,
     class: `d-offer ${attributes.class || ""}`,

@@ -6,13 +6,14 @@ import { changes } from "./changes.js";
 import { button, fill, form, h, kept, submitButton, tickBox } from "./dom.js";
 import { prospects } from "./odds.js";
 import { coalesced, debounced } from "./pacing.js";
+import { plain } from "./plain.js";
 import { attempt, causeOf } from "./problems.js";
 import { nameOf, words } from "./words.js";
 
 /** Lists the later plays that would be dropped, with a box that must be ticked anew for each list. @param {State} state @param {Drop[]} drops */
 function dropped(state, drops) {
   const items = drops.map(({ actor, type, seq, reason }) =>
-    h("li", {}, `${actor ? `${nameOf(state, actor)}: ` : ""}${words(type)} (entry ${seq}): ${reason}`),
+    h("li", {}, `${actor ? `${nameOf(state, actor)}: ` : ""}${words(type)} (entry ${seq}): ${plain(reason)}`),
   );
   const consent = tickBox(
     h("b", {}, drops.length > 1 ? `Drop these ${drops.length} later plays` : "Drop this later play"),
@@ -50,7 +51,7 @@ function outlook(state, preview) {
  *   `read` throws if a field cannot be read. A `reason` that is still blank does not hold up the preview.
  *   A `plain` form, such as a note's, has no preview.
  */
-export function proposal(encounter, { fields, read: typed, verb, onDone, onCancel, plain }) {
+export function proposal(encounter, { fields, read: typed, verb, onDone, onCancel, plain: unpreviewed }) {
   const shown = h("div", { class: "d-outlook d-stack", "aria-live": "polite" });
   const outlet = h("div");
   const submit = submitButton(verb);
@@ -81,7 +82,7 @@ export function proposal(encounter, { fields, read: typed, verb, onDone, onCance
   }
 
   const look = coalesced(async () => {
-    if (plain) return;
+    if (unpreviewed) return;
     try {
       const command = read();
       const preview = await encounter.preview(command.reason === "" ? { ...command, reason: "Preview" } : command);

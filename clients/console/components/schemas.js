@@ -7,7 +7,7 @@ const ELSEWHERE = [
   ...["answer", "contest", "uphold", "overrule", "strike", "undo", "redo", "begin", "finish", "add", "edit", "place"],
   ...["use", "act", "delay", "roll", "note", "test", "damage", "heal", "apply_effect", "end_effect", "reveal", "auto"],
   ...["open_door", "close_door", "set_terrain", "edit_terrain", "set_options", "set_turn", "end_turn", "end_round"],
-  "rename",
+  ...["rename", "trigger"],
   // Only a program can write these.
   ...["batch", "replace"],
 ];

@@ -10,6 +10,9 @@ export function words(id) {
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
+/** "short-sword" becomes "short sword". Dice stay, as does a name with a space or a capital. @param {string} name */
+export const spoken = (name) => (/^(?!\d*d\d)[a-z][a-z\d_-]*$/.test(name) ? name.replace(/[-_]/g, " ") : name);
+
 /** "ac" becomes "AC". @param {string} name */
 export function fieldName(name) {
   return name.length <= 2 && name !== "to" ? name.toUpperCase() : words(name);
@@ -53,5 +56,7 @@ export const listed = (parts) => new Intl.ListFormat("en-GB").format(parts);
 /** "Stun 40/70". @param {Gauge} gauge */
 export const gaugeText = ({ label, value, most }) => `${label} ${value}${most ? `/${most}` : ""}`;
 
-/** "Attack, damage". @param {{title: string, step?: string}} roll */
-export const rollTitle = ({ title, step }) => (step ? `${title}, ${words(step).toLowerCase()}` : title);
+/** "Attack, damage". A short step may be a stat, and gets a capital. @param {{title: string, step?: string}} roll */
+export function rollTitle({ title, step }) {
+  return step ? `${title}, ${step.length <= 3 ? words(step) : spoken(step)}` : title;
+}

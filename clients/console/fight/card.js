@@ -2,20 +2,22 @@
 
 /** @import {Combatant, Command, State} from "../components/types.js" */
 /** @import {Fight} from "./page.js" */
+import { isOut } from "../board/figures.js";
 import { openCommand } from "../components/commands.js";
 import { button, fill, h, kept } from "../components/dom.js";
 import { iconButton } from "../components/icons.js";
+import { sheetLabel } from "../components/plain.js";
 import { combatant, ownPeople } from "../components/state.js";
-import { fieldName, words } from "../components/words.js";
+import { spoken, words } from "../components/words.js";
 import { editingButtons } from "../prepare/editing.js";
-import { applyEffect, callTest, changeHealth } from "./orders.js";
+import { applyEffect, callTest, changeHealth, changePair } from "./orders.js";
 import { effectFacts, powerFacts } from "./powers.js";
 
 /** @param {unknown} value @returns {string} */
 function brief(value) {
   if (Array.isArray(value)) return value.map(brief).join(", ");
   if (typeof value === "boolean") return value ? "yes" : "";
-  if (value === null || typeof value !== "object") return String(value ?? "").replaceAll("_", " ");
+  if (value === null || typeof value !== "object") return spoken(String(value ?? ""));
   if ("name" in value) return brief(value.name);
   return Object.entries(value)
     .filter(([, part]) => brief(part))
@@ -28,7 +30,7 @@ function facts({ sheet, initiative, facing }, open) {
   if (!sheet) return h("p", { class: "d-muted" }, "Only the GM sees this sheet.");
   const rows = Object.entries({ initiative, facing, ...sheet })
     .filter(([, value]) => brief(value))
-    .map(([name, value]) => h("div", {}, h("dt", {}, fieldName(name)), h("dd", {}, brief(value))));
+    .map(([name, value]) => h("div", {}, h("dt", {}, sheetLabel(name)), h("dd", {}, brief(value))));
   return h("details", { open }, h("summary", {}, "The whole sheet"), h("dl", { class: "d-sum" }, rows));
 }
 
@@ -58,21 +60,17 @@ function belongings(fight, who, live) {
 function gmTools(fight, who) {
   const { encounter, schema } = fight;
   const target = who.id;
-  /** @param {string} type @param {object} fixed @param {string} label */
-  const form = (type, fixed, label = words(type)) =>
-    button(
-      `${label}…`,
-      () => openCommand(encounter, schema, { title: `${label}: ${who.name}`, types: [type], fixed }),
-      { "data-key": type },
-    );
   const sender = (/** @type {string} */ label, /** @type {Command} */ command) =>
     button(label, () => fight.send(command), { "data-key": command.type });
   const opener = (/** @type {string} */ label, /** @type {() => void} */ open) =>
     button(label, open, { "data-key": label });
+  const remove = opener("Remove…", () =>
+    openCommand(encounter, schema, { title: `Remove: ${who.name}`, types: ["remove"], fixed: { target } }),
+  );
   const edit = editingButtons(fight, who);
-  if (who.visibility === "hidden")
-    return [sender("Reveal", { type: "reveal", targets: [target] }), ...edit, form("remove", { target })];
-  const waits = who.kind === "person" && encounter.state.turn && encounter.state.turn !== target;
+  if (who.visibility === "hidden") return [sender("Reveal", { type: "reveal", targets: [target] }), ...edit, remove];
+  const { turn } = encounter.state;
+  const waits = who.kind === "person" && turn && turn !== target && !isOut(fight.ruleset, who);
   return [
     opener("Damage…", () => changeHealth(fight, who, "damage")),
     opener("Heal…", () => changeHealth(fight, who, "heal")),
@@ -80,9 +78,9 @@ function gmTools(fight, who) {
     opener("Effect…", () => applyEffect(fight, who)),
     ...edit,
     sender("Hide", { type: "edit", target, set: { visibility: "hidden" } }),
-    who.kind === "mount" && form("trigger", { mount: target }, "Change state"),
+    who.kind === "mount" && opener("Change state…", () => changePair(fight, who)),
     waits && sender("Give the turn", { type: "set_turn", actor: target }),
-    form("remove", { target }),
+    remove,
   ];
 }
 

@@ -9,7 +9,7 @@ import { openCommand } from "../components/commands.js";
 import { button, fill, h } from "../components/dom.js";
 import { iconButton } from "../components/icons.js";
 import { prospects } from "../components/odds.js";
-import { offerButton } from "../components/offers.js";
+import { offerButton, offerLabel } from "../components/offers.js";
 import { coalesced } from "../components/pacing.js";
 import { attempt, causeOf } from "../components/problems.js";
 import { commandTypes } from "../components/schemas.js";
@@ -166,7 +166,7 @@ export class Menu {
     const state = `It is ${open ? "open" : locked ? "locked" : "shut"}.`;
     return [
       h("p", { class: "d-muted" }, state),
-      ...offers.map(({ label, command }) => button(label, () => this.#send(command), { class: "d-primary" })),
+      ...offers.map((offer) => button(offerLabel(offer), () => this.#send(offer.command), { class: "d-primary" })),
       encounter.seat === "gm" && button(`${open ? "Shut" : "Open"} it, as the GM`, () => this.#send(byHand)),
     ];
   }

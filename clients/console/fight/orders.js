@@ -4,7 +4,7 @@
 /** @import {Combatant, Command} from "../components/types.js" */
 /** @import {Fight} from "./page.js" */
 import { openDialog } from "../components/dialog.js";
-import { fold, h, labelled, needed, select, tickBox } from "../components/dom.js";
+import { fill, fold, h, labelled, needed, select, tickBox } from "../components/dom.js";
 import { fields } from "../components/fields.js";
 import { gmModifiers } from "../components/inputs.js";
 import { proposal } from "../components/proposal.js";
@@ -86,6 +86,9 @@ export function callTest(fight, who) {
     target: who.id,
     test: test.value,
     edge: given(edge),
+    // A rule set's own fields for naming the test.
+    stat: undefined,
+    skill: undefined,
     blind: blind.box.checked,
     modifiers: gmModifiers(bonus),
   });
@@ -94,6 +97,39 @@ export function callTest(fight, who) {
     blind.element,
   ];
   openOrder(fight, { title: `Test: ${who.name}`, verb: "Roll", controls, read });
+}
+
+const PAIR_CHANGES = [
+  ["spook", "It is spooked"],
+  ["calm", "It calms down"],
+  ["flee", "It flees"],
+  ["rein_in", "It is reined in"],
+  ["catch", "It is caught"],
+  ["unseat", "Its rider is thrown"],
+  ["dismount", "Its rider gets off"],
+  ["mount", "Someone gets on"],
+];
+
+/** @param {Fight} fight @param {Combatant} mount */
+export function changePair(fight, mount) {
+  const { combatants, pairs } = fight.encounter.state;
+  const onFoot = Object.values(combatants).filter(({ kind, riding }) => kind === "person" && !riding);
+  const riders = onFoot.map(({ id, name }) => [id, name]);
+  const rider = select(riders, pairs[mount.id].rider ?? "");
+  const [who, beside] = [labelled("Who gets on?", rider), h("div")];
+  const mounting = () => change.value === "mount";
+  const change = select([["", "—"], ...PAIR_CHANGES], "", {
+    required: true,
+    oninput: () => fill(beside, mounting() && who),
+  });
+  const read = () => ({
+    type: "trigger",
+    mount: mount.id,
+    name: change.value,
+    rider: mounting() ? given(rider) : undefined,
+  });
+  const controls = [labelled("What happens?", change, "Whatever the rules attach to it follows."), beside];
+  openOrder(fight, { title: `Change state: ${mount.name}`, verb: "Make it so", controls, read });
 }
 
 /** @param {Fight} fight @param {Combatant} who */

@@ -3,7 +3,7 @@
 /** @import {Child} from "../components/dom.js" */
 /** @import {Context, Slot} from "../components/fields.js" */
 /** @import {Schema} from "../components/types.js" */
-import { fold, h } from "../components/dom.js";
+import { fill, fold, h } from "../components/dom.js";
 import { fields } from "../components/fields.js";
 import { only, ownDefinition, without } from "../components/schemas.js";
 
@@ -60,6 +60,13 @@ function sheetParts(context, sheet, spec) {
   return [only(sheet, gear), without(sheet, gear)].map((part) => fields(context, part, spec.sheet));
 }
 
+/** Hit points alone put no newcomer out of the fight. @param {Context} context @param {Spec} spec */
+function spentWarning({ ruleset }, { hp, conditions = [] }) {
+  const spent = typeof hp === "number" && hp <= 0 && !ruleset.out.some((out) => conditions.includes(out));
+  const advice = "For one who is down, also tick a condition, such as Unconscious.";
+  return spent && h("p", { class: "d-warning" }, `With ${hp} hit points it still joins able to fight. ${advice}`);
+}
+
 /**
  * @param {Context} context @param {Spec} spec @param {Role} role
  * @returns {{main: HTMLElement, rest: Child, read: () => Spec}}
@@ -90,5 +97,12 @@ export function combatantForm(context, spec, role) {
     ...more.read(),
     sheet: { ...figures.read(), ...gear.read() },
   });
+  if (role !== "stored") {
+    const warning = h("div", { class: "d-nested spent", role: "status" });
+    const warn = () => fill(warning, spentWarning(context, read()));
+    for (const { element } of [main, more]) element.addEventListener("input", warn);
+    main.element.append(warning);
+    warn();
+  }
   return { main: main.element, rest, read };
 }
