@@ -74,7 +74,7 @@ def effect_began(event: Json, words: Json, names: Names) -> str:
 
 def _bonus(bonus: Json, names: Names) -> str:
     amount = " and ".join(filter(None, [bonus.get("value") and f"{bonus['value']:+}", bonus.get("edge")]))
-    rolls = " ".join(filter(None, ["rule" in bonus and names.title(bonus["rule"]), names.step(bonus.get("step", ""))]))
+    rolls = " ".join(filter(None, [names.title(bonus.get("rule", "")), names.step(bonus.get("step", ""))]))
     if bonus.get("against"):
         return f"{amount} to {rolls or 'rolls'} against it"
     return f"{amount} to {rolls}" if rolls else amount
