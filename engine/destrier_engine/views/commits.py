@@ -15,9 +15,11 @@ from destrier_engine.history.timeline import Timeline
 from destrier_engine.inputs.scenario import Json
 from destrier_engine.rules.ruleset import AnyRuleset
 from destrier_engine.seats import Audience
+from destrier_engine.state import State
 from destrier_engine.views import secrets
 from destrier_engine.views.narration import Narrator
 from destrier_engine.views.states import Change, Operation
+from destrier_events.combat import Edited, Renamed
 from destrier_events.commits import Commit
 
 PAGE = 1_000
@@ -78,8 +80,12 @@ def _extended(shown: Raw, more: Json) -> Raw:
     return Raw(b"%b,%b" % (bytes(shown)[:-1], _encode(more)[1:]))
 
 
-def _lines(narrator: Narrator, shown: Raw) -> Iterator[str]:
-    return narrator.commit(msgspec.json.decode(shown))
+def _lines(narrator: Narrator, shown: Raw, before: State | None) -> Iterator[str]:
+    return narrator.commit(msgspec.json.decode(shown), before)
+
+
+def _renames(commit: Commit) -> bool:
+    return any(type(event) is Renamed or (type(event) is Edited and "name" in event.fields) for event in commit.events)
 
 
 def update(after: Moment, appended: Appended, change: Change, audience: Audience, *, text: bool = False) -> Update:
@@ -87,7 +93,9 @@ def update(after: Moment, appended: Appended, change: Change, audience: Audience
     commits = list(map(partial(_shown, ruleset, audience), appended.commits, appended.lines, appended.hashes))
     if text:
         narrator = Narrator(ruleset, after, audience)
-        commits = [_extended(shown, {"text": "\n".join(_lines(narrator, shown))}) for shown in commits]
+        for at, commit in enumerate(appended.commits):
+            before = change.before.state if commit.parent == change.before.tip and _renames(commit) else None
+            commits[at] = _extended(commits[at], {"text": "\n".join(_lines(narrator, commits[at], before))})
     return Update(after.seq, after.hash, commits, change.patch(audience))
 
 
@@ -115,7 +123,8 @@ async def page(
         async for commit, line, hash, more in placed:
             if _passes(only, shown := _shown(ruleset, audience, commit, line, hash)):
                 if text:
-                    more["text"] = await _narrated(timeline, narrator, shown)
+                    before = (await timeline.moment(commit.parent)).state if _renames(commit) else None
+                    more["text"] = await _narrated(timeline, narrator, shown, before)
                 found.append(shown := _extended(shown, more))
                 size += len(shown)
                 if len(found) == limit or size > PAGE_BYTES:
@@ -124,12 +133,12 @@ async def page(
     return Page(found, end if end < head.seq else None)
 
 
-async def _narrated(timeline: Timeline, narrator: Narrator, shown: Raw) -> str:
+async def _narrated(timeline: Timeline, narrator: Narrator, shown: Raw, before: State | None) -> str:
     """Other work gets its turn while a large commit is told."""
     if len(shown) > LARGE:
         await timeline.storage.yield_to_loop()
     lines: list[str] = []
-    for line in _lines(narrator, shown):
+    for line in _lines(narrator, shown, before):
         lines.append(line)
         if len(lines) % LINES == 0:
             await timeline.storage.yield_to_loop()

@@ -92,9 +92,10 @@ def _prompt(state: State, audience: Audience) -> Shown:
 class Change:
     """What differs between two moments. It is found once, by identity, and then told to each audience."""
 
-    __slots__ = ("_combatants", "_new", "_old", "_pairs", "_shared")
+    __slots__ = ("_combatants", "_new", "_old", "_pairs", "_shared", "before")
 
     def __init__(self, before: Moment, after: Moment) -> None:
+        self.before = before.branch
         self._old, self._new = old, new = before.branch.state, after.branch.state
         differ = _behind_shared(old) != _behind_shared(new)
         self._shared = _replaced("", _SHARED, _shared(old), _shared(new)) if differ else []

@@ -88,13 +88,13 @@ def test_and_so_is_one_of_two_squares(fight, terrain, others, named):
 @pytest.mark.parametrize("gate", ["shut", "open"])
 def test_a_search_for_a_way_into_a_closed_pen_gives_up_early(fight, monkeypatch, ruleset, mount, gate):
     """The pen's gate is on its far side, so that the way in is not among the first that are tried."""
-    monkeypatch.setattr(limits, "SEARCH", 5_000)
     fence = {"name": "The pen", "points": [[13, 0], [13, -9], [7, -9], [7, 10], [13, 10], [13, 1]]}
     walls = [fence, {"name": "Gate", "kind": "door", "open": gate == "open", "points": [[13, 0], [13, 1]]}]
     pair = [{"id": "ana", "at": [0, 0], "facing": "east", "initiative": 9}]
     pair.append({"kind": "mount", "name": "Bay", "rider": "ana", **mount})
     fight.given_scenario({"ruleset": ruleset, "terrain": {"walls": walls}, "combatants": pair})
     if gate == "shut":
+        monkeypatch.setattr(limits, "SEARCH", 5_000)
         assert "no way to [10, 0] in one move, with Gate" in fight.refused("move", actor="ana", to=[10, 0]).detail
     else:
         fight.when("move", actor="ana", to=[10, 0])

@@ -1,6 +1,5 @@
 """The chronicle tells the GM's changes in a GM's words."""
 
-from destrier_engine.views.narration import Narrator
 from tests.support.cast import knight, orc
 
 
@@ -10,12 +9,9 @@ def told(fight, seat="gm"):
 
 def renaming(fight, type, **fields):
     """What the GM and the table are told of a command."""
-    before, encounter = fight.state, fight.when(type, dice=None, **fields).encounter
-    return [
-        "\n".join(Narrator(encounter.ruleset, encounter.timeline.head, audience).commit(commit, before))
-        for seat, audience in (("gm", "gm"), ("spectator", "public"))
-        for commit in encounter.log(seat, after=encounter.seq - 1)
-    ]
+    (live,) = fight.encounter.command({"type": type, **fields}, text=True)["commits"]
+    assert live["text"] == told(fight)
+    return [told(fight), told(fight, "spectator")]
 
 
 def called(target, name, **more):
@@ -23,7 +19,7 @@ def called(target, name, **more):
 
 
 def test_a_rename_is_told_with_the_old_name(fight):
-    fight.given("osr", knight(), orc())
+    fight.given("osr", knight(), orc(), begin=False)
     assert renaming(fight, **called("orc", "Grub", hp=5)) == [
         "The GM renames Orc to Grub, and sets hit points to 5.",
         "The GM renames Orc to Grub.",
