@@ -34,6 +34,8 @@ class _Entry(Struct):
     """Its id, before a copy's number."""
     facts: Combatant
     crew: list[str] = []
+    toward: Cell | None = None
+    """The middle of the other sides, if it was given no facing and so faces that."""
 
 
 def add_terrain(table: PlayTable, spec: TerrainSpec | None) -> None:
@@ -81,7 +83,7 @@ def add_combatants(table: PlayTable, specs: Mapping[str, CombatantSpec]) -> list
             vetting.check_hit_points(spec, figure, path)
         powers.check_holder(figure, path)
         if spec.near:
-            placing.settle(table, figure.body)
+            placing.settle(table, figure.body, entries[figure.body.id].toward)
         table.ruleset.check(table, figure)
     return figures
 
@@ -242,7 +244,7 @@ def _take_places(table: PlayTable, entries: dict[str, _Entry]) -> None:
         if at is None and table.mapped:
             raise Malformed(f"{path}.at", f'{facts.name} needs a cell, such as [0, 0], unless the map is "trusted"')
         if grid.facings and not facing:
-            middle = middles[facts.side]
+            middle = entry.toward = middles[facts.side]
             facing = grid.bearing(at, middle, grid.facings) if at and middle else "east"
         if at is not None:
             mine, mount = taken if _on_show(facts) else taken_unseen, facts.kind == "mount"

@@ -104,20 +104,25 @@ def in_the_way(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M], cells:
     return next((other.name for cell in cells for other in table.standing_at(cell) if other is not body), None)
 
 
-def make_way(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M]) -> None:
-    """A newcomer whose place is taken stands on the nearest that is free."""
+def make_way(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M], toward: Cell | None = None) -> None:
+    """A newcomer whose place is taken stands on the nearest that is free, and faces from there `toward` a cell."""
+    grid = table.grid
+
+    def facing_at(cell: Cell) -> str | None:
+        return grid.bearing(cell, toward, grid.facings) if toward and toward != cell else body.facing
 
     def fits(cell: Cell) -> bool:
-        cells = table.grid.body(cell, body.facing, mount=isinstance(body, Mount))
+        cells = grid.body(cell, facing_at(cell), mount=isinstance(body, Mount))
         return not in_the_way(table, body, cells) and not (table.ground and table.ground.misfit(cells))
 
     if body.at and in_the_way(table, body, body.cells):
-        table.shift(body, nearest(table, body.at, fits), table.ruleset.book.gm)
+        at = nearest(table, body.at, fits)
+        table.shift(body, at, table.ruleset.book.gm, facing=facing_at(at))
 
 
-def settle(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M]) -> None:
+def settle(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M], toward: Cell | None) -> None:
     """A newcomer who is only to be near a cell gives way both to the terrain and to whoever stands there."""
     if table.mapped and table.ground and table.ground.misfit(body.cells):
         at, facing = _refuge(table, body)
         table.shift(body, at, table.ruleset.book.gm, facing=facing)
-    make_way(table, body)
+    make_way(table, body, toward)

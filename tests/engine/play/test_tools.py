@@ -156,3 +156,10 @@ def test_a_modifier_to_hit_does_not_pass_to_the_damage_of_a_reported_hit(fight):
     blessed = [{"value": 3, "reason": "blessed", "rule": "osr.attack"}]
     fight.given("osr", knight(), orc()).when("attack", **SWORD, result={"outcome": "hit"}, modifiers=blessed, dice=[4])
     assert fight["orc"].hp == 5 and not any(ruling.modifiers for ruling in fight.rulings())
+
+
+def test_a_newcomer_who_gives_way_faces_the_other_side_from_where_he_ends(fight):
+    fight.given("harnmaster", {"id": "ana", "side": "party", "at": [0, 0], "initiative": 1})
+    fight.when("add", combatants=[{"id": id, "near": [0, 0], "initiative": 0} for id in "abcd"])
+    facings = {facts.at: facts.facing for facts in fight.state.combatants.values() if facts.id != "ana"}
+    assert facings == {(0, -1): "south", (-1, 0): "east", (1, 0): "west", (0, 1): "north"}
