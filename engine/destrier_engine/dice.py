@@ -71,27 +71,27 @@ class Source(Protocol):
     def draw_blind(self, sides: int) -> int: ...
 
 
-class Seeded:
+class Seeded(Struct, gc=False):
     """The real dice of one commit. `salt` is that of the commit before it."""
 
-    def __init__(self, seed: str, command_id: str, salt: str, aside: int | None = None) -> None:
-        self._seed = bytes.fromhex(seed)
-        self._command_id = command_id
-        self._salt = salt
-        self.aside = aside
-        self.drawn = self.index = 0
-        self.fallen: list[tuple[int, int]] = []
-        """The sides and the face of each die so far that is not blind."""
+    seed: bytes
+    command_id: str
+    salt: str
+    aside: int | None = None
+    drawn: int = 0
+    index: int = 0
+    fallen: list[tuple[int, int]] = []
+    """The sides and the face of each die so far that is not blind."""
 
     def draw(self, sides: int) -> int:
-        shown = face(self._seed, self._command_id, self.index, sides)
+        shown = face(self.seed, self.command_id, self.index, sides)
         self.drawn, self.index = self.drawn + 1, self.index + 1
         self.fallen.append((sides, shown))
         return shown
 
     def draw_blind(self, sides: int) -> int:
         self.drawn += 1
-        return blind_face(self._seed, self._command_id, self._salt, self.drawn - self.index - 1, sides)
+        return blind_face(self.seed, self.command_id, self.salt, self.drawn - self.index - 1, sides)
 
 
 class FixedDice:

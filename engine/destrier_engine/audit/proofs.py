@@ -74,7 +74,7 @@ def check_set_aside(commit: Commit, event: DiceSetAside, tip: int) -> None:
 
 def _dice_of(commit: Commit, salt: str) -> Seeded | None:
     id = envelope(commit).id
-    return Seeded(commit.seed, id, salt) if commit.seed else None
+    return Seeded(bytes.fromhex(commit.seed), id, salt) if commit.seed else None
 
 
 def _check_shape(commit: Commit, ruling: Ruled, roll: Roll) -> int:

@@ -90,7 +90,7 @@ async def _foresee(request: Request, command: Correction, plan: Plan) -> Replay:
     replay = await _replay(request, plan, await _kept_dice(request, command) or FixedDice(REHEARSALS[0]))
     budget.check_correction(request.timeline.head, (draft.events for draft in replay.reruns))
     plays = sum(len(record.plays) for record in plan.records)
-    if not replay.exact and (plays > 1 or plan.records[0].compound) and plays <= THOROUGH:
+    if not replay.exact and (plays > 1 or plan.records[0].command.compound) and plays <= THOROUGH:
         others = [await _replay(request, plan, FixedDice(height)) for height in REHEARSALS[1:]]
         found = sorted((drop for each in (replay, *others) for drop in each.drops), key=_is_needless)
         first = {_identity(drop): drop for drop in reversed(found)}
@@ -130,7 +130,8 @@ async def _kept_dice(request: Request, command: Correction) -> Source | None:
         if aside.seed and (aside.parent, aside.rules) == here:
             earlier = ruleset.decode_command(aside.command)
             if _essence(earlier) == _essence(command):
-                return Seeded(aside.seed, str(earlier.id), (await timeline.commit(seq - 1)).salt, seq)
+                salt = (await timeline.commit(seq - 1)).salt
+                return Seeded(bytes.fromhex(aside.seed), str(earlier.id), salt, seq)
     return None
 
 

@@ -29,7 +29,7 @@ class CommitContext(Struct, frozen=True, gc=False):
 
     def dice(self, command_id: str, head: Moment) -> Seeded:
         assert self.seed is not None
-        return Seeded(self.seed, command_id, head.salt)
+        return Seeded(bytes.fromhex(self.seed), command_id, head.salt)
 
 
 def seal(

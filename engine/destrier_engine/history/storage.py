@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from io import BytesIO
 from typing import IO, Protocol, TypeVar
 
+from msgspec import Struct
+
 from destrier_events.commits import Commit
 
 T = TypeVar("T")
@@ -30,18 +32,15 @@ class Storage(Protocol):
         """Do long work that cannot yield, perhaps on another thread. It must change nothing that others can reach."""
 
 
-class Appended:
+class Appended(Struct, gc=False):
     """New commits, with the index entries and the snapshots that are stored beside them."""
 
-    __slots__ = ("commits", "hashes", "jumps", "lines", "rounds", "snapshots")
-
-    def __init__(self) -> None:
-        self.commits: list[Commit] = []
-        self.lines: list[bytes] = []
-        self.hashes: list[str] = []
-        self.jumps = b""
-        self.rounds = b""
-        self.snapshots: list[tuple[int, bytes]] = []
+    commits: list[Commit] = []
+    lines: list[bytes] = []
+    hashes: list[str] = []
+    jumps: bytes = b""
+    rounds: bytes = b""
+    snapshots: list[tuple[int, bytes]] = []
 
     def add(self, commit: Commit, line: bytes, hash: str) -> None:
         self.commits.append(commit)

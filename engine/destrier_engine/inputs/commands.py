@@ -1,6 +1,6 @@
 """The commands that every rule set has. It subclasses one to add fields, and `Play` or `Tool` to add its own."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, Meta
 
@@ -56,6 +56,9 @@ class Command(Input, frozen=True, kw_only=True, omit_defaults=True, tag_field="t
 
 class Action(Command, frozen=True, kw_only=True):
     """A command that changes the fight, and that one undo takes back."""
+
+    compound: ClassVar[bool] = False
+    """It is made of several plays."""
 
     modifiers: Adjustments = ()
 
@@ -320,11 +323,15 @@ class EditTerrain(Tool, tag="edit_terrain", frozen=True, kw_only=True):
 class Batch(Tool, tag="batch", frozen=True, kw_only=True):
     """Several commands as one action."""
 
+    compound = True
+
     commands: Annotated[tuple[Inner, ...], Meta(min_length=1, max_length=limits.BATCH)]
 
 
 class Auto(Tool, tag="auto", frozen=True, kw_only=True):
     """Bots play the turns of a side, or of these actors, until the turn is someone else's or the round ends."""
+
+    compound = True
 
     side: Name | None = None
     actors: Names = ()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from destrier_engine.errors import Malformed
-from destrier_engine.inputs.commands import Action, Answer, Auto, Batch
+from destrier_engine.inputs.commands import Action, Answer
 from destrier_engine.rules.ruleset import AnyRuleset
 from destrier_events.combat import Dropped, Played, Prompted, RoundBegan, TurnBegan, TurnEnded
 from destrier_events.commits import Commit
@@ -50,10 +50,6 @@ class Record(Struct, gc=False):
     last: bool = True
     """No other rerun follows it, so afterwards the turn passes by the usual rules."""
 
-    @property
-    def compound(self) -> bool:
-        return isinstance(self.command, (Batch, Auto))
-
     def find(self, first_id: str) -> tuple[PlayRecord, RollKey] | None:
         """Where the ruling that first had this id stands."""
         found = ((p, key) for p in self.plays for key, ruling in p.rulings.items() if ruling.first_id == first_id)
@@ -62,7 +58,7 @@ class Record(Struct, gc=False):
 
 def new_record(command: Action) -> Record:
     """The record of an action that has not been run yet."""
-    return Record(command, [] if isinstance(command, (Batch, Auto)) else [PlayRecord(command)])
+    return Record(command, [] if command.compound else [PlayRecord(command)])
 
 
 def record_of(ruleset: AnyRuleset, commits: Sequence[Commit]) -> Record:
@@ -82,7 +78,7 @@ def record_of(ruleset: AnyRuleset, commits: Sequence[Commit]) -> Record:
         elif isinstance(event, TurnEvent):
             record.plays[-1].turn_events.append(event)
         elif isinstance(event, Played | Dropped):
-            if record.compound:
+            if record.command.compound:
                 record.plays.append(PlayRecord(_action(ruleset.decode_command(event.command))))
                 seen.clear()
             record.plays[-1].dropped = event if isinstance(event, Dropped) else None

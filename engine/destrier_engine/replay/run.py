@@ -36,7 +36,7 @@ class Run:
         self.table = PlayTable(ruleset, state, self.umpire, gm=gm)
         self.drops: list[tuple[Action, Dropped]] = []
         """The plays that this run has found to be impossible."""
-        self._record, self._mode, self._compound = record, mode, record.compound
+        self._record, self._mode, self._compound = record, mode, record.command.compound
         # A lenient run of several plays is not vetted: verifying it later, unvetted, must drop the same ones.
         self.table.vets = mode.vets and not record.answer and (mode.strict or not self._compound)
 

@@ -49,16 +49,16 @@ class RecordUmpire:
         self._open_prompt = record.prompt
         self.answer = record.answer
         """None once it has been used."""
-        self._for_action = list(map(Pending, record.command.modifiers)) if record.compound else []
+        self._compound = record.command.compound
+        self._for_action = list(map(Pending, record.command.modifiers)) if self._compound else ()
         self.checks: dict[str, Check] = {}
         """The check behind each recorded ruling that was reached, by the ruling's first id."""
         self._rulings = self._blind_rulings = 0
-        self._compound = record.compound
 
     def start(self, play: PlayRecord, *, final: bool = True) -> None:
         """Go on to the next play. A recorded one that others followed did not pause then, and may not now."""
         self._play, self._may_pause = play, self._may_ever_pause and final
-        self._for_play = list(map(Pending, play.command.modifiers))
+        self._for_play = list(map(Pending, given)) if (given := play.command.modifiers) else ()
         self._rolls: dict[object, int] = {}
         self._questions: dict[object, int] = {}
         self.consulted = False
@@ -176,11 +176,8 @@ class RecordUmpire:
         """The leading faces that the roll needs, and after them the server's for what is missing."""
         faces: list[int] = []
         draw = self._dice.draw_blind if check.blind else self._dice.draw
-        if not given and not check.explode:
-            return list(map(draw, [check.dice.sides] * count))
-        while (missing := _needed(check, count, faces) - len(faces)) > 0:
-            known = given[len(faces) : len(faces) + missing]
-            faces += known or [draw(check.dice.sides) for _ in range(missing)]
+        while len(faces) < count or (check.explode and len(faces) < _needed(check, count, faces)):
+            faces.append(given[len(faces)] if len(faces) < len(given) else draw(check.dice.sides))
         return faces
 
     def _entered(self, check: Check, count: int) -> list[int]:

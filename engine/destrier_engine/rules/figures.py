@@ -49,11 +49,14 @@ class Figure(Generic[S, M]):
     What every rule reads goes to the state directly, and not through `facts`: that call would double its cost.
     """
 
-    __slots__ = ("_roster", "id")
+    __slots__ = ("_roster", "_sheet", "_stored", "id")
+    _sheet: Any
 
     def __init__(self, roster: Roster[S, M], id: str) -> None:
         self._roster = roster
         self.id = id
+        self._stored: msgspec.Raw | None = None
+        """What `_sheet` was read from. Finding a sheet in the cache of `typed` means hashing all of it."""
 
     @property
     def facts(self) -> Combatant:
@@ -127,7 +130,9 @@ class Person(Figure[S, M]):
 
     @property
     def sheet(self) -> S:
-        sheet: S = typed(bytes(self._roster.state.combatants[self.id].sheet), self._roster.ruleset.sheet)
+        if (stored := self._roster.state.combatants[self.id].sheet) is not self._stored:
+            self._stored, self._sheet = stored, typed(bytes(stored), self._roster.ruleset.sheet)
+        sheet: S = self._sheet
         return sheet
 
     @property
@@ -154,7 +159,9 @@ class Mount(Figure[S, M]):
 
     @property
     def sheet(self) -> M:
-        sheet: M = typed(bytes(self.facts.sheet), self._roster.ruleset.mount_sheet)
+        if (stored := self._roster.state.combatants[self.id].sheet) is not self._stored:
+            self._stored, self._sheet = stored, typed(bytes(stored), self._roster.ruleset.mount_sheet)
+        sheet: M = self._sheet
         return sheet
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
-from functools import partial
 
 import msgspec
 from msgspec import Raw, Struct
@@ -90,7 +89,9 @@ def _renames(commit: Commit) -> bool:
 
 def update(after: Moment, appended: Appended, change: Change, audience: Audience, *, text: bool = False) -> Update:
     ruleset = registry.ruleset(after.branch.state.ruleset)
-    commits = list(map(partial(_shown, ruleset, audience), appended.commits, appended.lines, appended.hashes))
+    commits = []
+    for at, commit in enumerate(appended.commits):
+        commits.append(_shown(ruleset, audience, commit, appended.lines[at], appended.hashes[at]))
     if text:
         narrator = Narrator(ruleset, after, audience)
         for at, commit in enumerate(appended.commits):

@@ -97,7 +97,7 @@ class Change:
     def __init__(self, before: Moment, after: Moment) -> None:
         self.before = before.branch
         self._old, self._new = old, new = before.branch.state, after.branch.state
-        differ = _behind_shared(old) != _behind_shared(new)
+        differ = old is not new and _behind_shared(old) != _behind_shared(new)
         self._shared = _replaced("", _SHARED, _shared(old), _shared(new)) if differ else []
         self._combatants = changed(old.combatants, new.combatants) if old is not new else []
         self._pairs = [*changed(old.pairs, new.pairs), *self._combatants] if old.pairs or new.pairs else []

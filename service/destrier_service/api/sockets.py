@@ -272,7 +272,7 @@ class Client:
     async def serve(self, room: Room) -> None:
         """A message waits for its turn and is never refused for haste, which would let later ones overtake it."""
         while (data := await self.receive()) is not None:
-            await self._in_turn(partial(self._handle, room, data))
+            await (self._in_turn(partial(self._handle, room, data)) if self._ration else self._handle(room, data))
 
     async def _handle(self, room: Room, data: bytes | str) -> None:
         try:

@@ -12,7 +12,7 @@ from destrier_service.rooms.access import Access, require_gm
 from destrier_service.rooms.listing import Lister
 from destrier_service.rooms.revocations import Revocations
 from destrier_service.rooms.room import Room
-from destrier_service.rooms.updates import Listener
+from destrier_service.rooms.updates import Listener, Outbox
 from destrier_service.store import Damaged, Missing, Store, Unavailable
 from destrier_service.tokens import Credential
 
@@ -28,6 +28,7 @@ class RoomCache:
         self.lister = Lister(store)
         self.revocations = Revocations(store)
         self.strangers = rations.for_strangers()
+        self._outbox = Outbox()
         self._rooms: dict[str, Room] = {}
         self._waking: dict[str, asyncio.Task[None]] = {}
         self._woken_again: set[str] = set()
@@ -40,7 +41,7 @@ class RoomCache:
             if not re.fullmatch(limits.ID, id):
                 raise Missing(id)
             await self.store.head(id)
-            room = self._rooms.setdefault(id, Room(self.store, id))
+            room = self._rooms.setdefault(id, Room(self.store, self._outbox, id))
             metrics.ROOMS.set(len(self._rooms))
         room.used = monotonic()
         return room, await room.refresh()

@@ -31,6 +31,7 @@ from destrier_service.rooms.storage import RedisStorage
 from destrier_service.rooms.updates import (
     EncodedUpdate,
     Listener,
+    Outbox,
     Subscription,
     deliver,
     framed,
@@ -54,7 +55,7 @@ async def index_map(timeline: Timeline) -> None:
 class Room:
     """A cache of one encounter, under optimistic concurrency: an append names the head that it was decided on."""
 
-    def __init__(self, store: Store, id: str) -> None:
+    def __init__(self, store: Store, outbox: Outbox, id: str) -> None:
         self.id = id
         self.timeline = Timeline(RedisStorage(store, id))
         self.access = Access(Seating(-1, {}))
@@ -69,17 +70,16 @@ class Room:
         self.used = monotonic()
         self.paging = asyncio.Lock()
         """Held while a page of the log is made. Until it is sent, no limit on connections counts its megabytes."""
-        self._store = store
+        self._store, self._outbox = store, outbox
         self._seed = ""
         self._seats_version = -1
-        self._loop = asyncio.get_running_loop()
         self._lock = asyncio.Lock()
         self._failed = 0.0
         self._rations: defaultdict[Seat, Ration] = defaultdict(Ration)
 
     @property
     def ruleset(self) -> AnyRuleset:
-        return registry.ruleset(self.timeline.head.state.ruleset)
+        return registry.ruleset(self.timeline.head.branch.state.ruleset)
 
     def seat_of(self, credential: Credential) -> Seat:
         return self.access.seat_of(credential, self.timeline.head.state)
@@ -120,16 +120,14 @@ class Room:
 
     async def submit(self, credential: Credential, command: Command) -> EncodedUpdate:
         arrived = monotonic()
+        await self._lock.acquire()
         try:
-            async with self._lock:
-                if self._failed > arrived:
-                    raise Unavailable("the store failed while this command was waiting")
-                try:
-                    update = await self._write(credential, command, arrived + limits.RETRY_SECONDS)
-                except Unavailable:
-                    self._failed = monotonic()
-                    raise
+            if self._failed > arrived:
+                raise Unavailable("the store failed while this command was waiting")
+            update = await self._write(credential, command, arrived + limits.RETRY_SECONDS)
         except Unavailable:
+            if self._failed <= arrived:
+                self._failed = monotonic()
             metrics.UNAVAILABLE.inc()
             raise
         except Missing:
@@ -138,6 +136,8 @@ class Room:
         except (Refusal, Denied):
             metrics.REFUSED.inc()
             raise
+        finally:
+            self._lock.release()
         (metrics.REPEATED if update.repeated else metrics.STORED).inc()
         self.used = monotonic()
         metrics.COMMAND_SECONDS.observe(self.used - arrived)
@@ -146,11 +146,13 @@ class Room:
     async def _write(self, credential: Credential, command: Command, deadline: float) -> EncodedUpdate:
         while True:
             timeline, head = self.timeline, self.timeline.head
+            before = head.branch.state
             try:
-                seat = self.seat_of(credential)
+                seat = self.access.seat_of(credential, before)
                 for_another = credential.acts_as and seat != self.access.holder(credential)
                 context, next_seed = new_context(self._seed, credential.sender if for_another else None)
-                await index_map(timeline)
+                if before.terrain:
+                    await index_map(timeline)
                 decision = await decide(timeline, seat, command, context)
                 after, appended = await timeline.apply(decision.commits)
             except (Refusal, Denied, DamagedLog, Stale):
@@ -165,7 +167,7 @@ class Room:
                 entries = Entries(
                     appended.lines, after.hash, next_seed, ids, appended.jumps, appended.rounds, appended.snapshots
                 )
-                behind = await self._append(head, after.state, entries)
+                behind = await self._append(head, after.branch.state, entries)
                 if behind is None:
                     self._seed = next_seed
                     update = self._advance(after, appended, self.ration_of(credential))
@@ -181,8 +183,8 @@ class Room:
                 raise Denied(503, "busy", "Other commands kept landing first. Nothing was stored: send it again.")
 
     def _append(self, head: Moment, after: State, entries: Entries) -> Awaitable[Head | None]:
-        expected, before = (self.id, head.seq, head.hash, self._seats_version), head.state
-        if after.name == before.name and after.status == before.status:
+        expected, before = (self.id, head.seq, head.hash, self._seats_version), head.branch.state
+        if after is before or (after.name == before.name and after.status == before.status):
             return self._store.append(*expected, entries)
         return self._store.append_relisting(*expected, entries, name=after.name, status=after.status)
 
@@ -201,12 +203,9 @@ class Room:
             for subscription, group in self.subscribers.items()
             if group
         ]
-        # In the next tick: it is quicker for all rooms to encode, and then all to write, than to take turns.
         if ration:
             ration.charge(limits.COMMIT_SECONDS)
-            self._loop.call_soon(ration.call, deliver, messages)
-        elif messages:
-            self._loop.call_soon(deliver, messages)
+        self._outbox.add(messages, ration)
         return update
 
     def _is_at(self, stored: Head) -> bool:

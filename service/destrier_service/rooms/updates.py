@@ -1,5 +1,6 @@
 """New commits, encoded once for each audience, and the clients that are listening for them."""
 
+import asyncio
 from collections.abc import Callable
 from functools import cache
 from typing import Protocol
@@ -11,6 +12,7 @@ from websockets.frames import Frame, Opcode
 from destrier_engine.facade import Appended, Audience, Change, Moment, Seat, Undoing, update
 from destrier_service.pictures import Picture
 from destrier_service.problems import Problem
+from destrier_service.rations import Ration
 from destrier_service.tokens import Credential
 
 Subscription = tuple[Audience, bool]
@@ -102,7 +104,30 @@ class Listener(Protocol):
     def close(self, code: int, problem: Problem) -> None: ...
 
 
-def deliver(messages: list[tuple[Outgoing, tuple[Listener, ...]]]) -> None:
+Messages = list[tuple[Outgoing, tuple[Listener, ...]]]
+
+
+def deliver(messages: Messages) -> None:
     for message, listeners in messages:
         for listener in listeners:
             listener.push(message)
+
+
+class Outbox:
+    """Delivers all rooms' messages in the next tick: it is quicker for all to encode, and then all to write."""
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[Messages, Ration | None]] = []
+
+    def add(self, messages: Messages, payer: Ration | None) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._waiting.append((messages, payer))
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for messages, payer in waiting:
+            if payer:
+                payer.call(deliver, messages)
+            else:
+                deliver(messages)

@@ -1,5 +1,6 @@
 """What users write: people, mounts and vehicles, weapons, and the encounter's options."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -23,7 +24,7 @@ SEATS = {None: (1, 1), "chariot": (2, 3), "howdah": (3, 7), "wagon": (5, 7)}
 """The fewest and the most, with the driver's."""
 
 
-class Weapon(Input, frozen=True, kw_only=True):
+class Weapon(Input, frozen=True, kw_only=True, dict=True):
     name: Annotated[Name, Meta(description="What `attack` calls it.")] = "weapon"
     kind: Annotated[Literal["melee", "lance", "polearm", "ranged"], Meta(description="Which rules it follows.")] = (
         "melee"
@@ -51,7 +52,7 @@ class Weapon(Input, frozen=True, kw_only=True):
         """Where short and medium range end."""
         return self.short or self.range // 3, self.medium or self.range * 2 // 3
 
-    @property
+    @cached_property
     def melee(self) -> bool:
         return self.kind != "ranged"
 
