@@ -15,12 +15,13 @@ from destrier_events.terrain import DoorMoved, TerrainEdited, TerrainSet
 
 def evolved(state: State, events: Iterable[Event]) -> State:
     """The state after these events: the very same one if they only judged."""
-    facts = [event for event in events if type(event) in _RECORDERS]
-    if facts:
-        state = state.copy()
-        for event in facts:
-            _RECORDERS[type(event)](state, event)
-    return state
+    after = state
+    for event in events:
+        if record := _RECORDERS.get(type(event)):
+            if after is state:
+                after = state.copy()
+            record(after, event)
+    return after
 
 
 def evolve(state: State, event: Event) -> None:

@@ -1,11 +1,7 @@
 """How a seed is promised, and the dice that follow from it."""
 
 import hmac
-from functools import partial
 from hashlib import sha256
-
-# Wrapped, so that `hmac` hashes with it and not with OpenSSL's own HMAC, whose setup is slower on a busy server.
-_SHA256 = partial(sha256)
 
 
 def promise(seed: str) -> str:
@@ -15,7 +11,7 @@ def promise(seed: str) -> str:
 
 def face(seed: bytes, command_id: str, number: int, sides: int) -> int:
     """What die `number` of a commit shows."""
-    return int.from_bytes(hmac.digest(seed, f"{command_id}:{number}".encode(), _SHA256)) % sides + 1
+    return int.from_bytes(hmac.new(seed, f"{command_id}:{number}".encode(), "sha256").digest()) % sides + 1
 
 
 def blind_face(seed: bytes, command_id: str, salt: str, number: int, sides: int) -> int:

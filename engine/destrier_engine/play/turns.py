@@ -33,10 +33,9 @@ def settle(table: PlayTable) -> None:
         return
     while state.round:
         if state.turn:
-            current = table.person(state.turn)
-            if current.able:
+            if table.ruleset.out.isdisjoint(state.combatants[state.turn].conditions):
                 return
-            _end_turn(table, current)
+            _end_turn(table, table.person(state.turn))
         elif waiting := _first_waiting(table):
             _begin_turn(table, waiting)
         elif state.round < last_round and any(table.person(id).able for id in state.order):
