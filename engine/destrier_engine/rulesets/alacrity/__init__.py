@@ -31,7 +31,7 @@ from .upgrades import UPGRADES
 RULESET = Ruleset(
     book=book,
     name="Alacrity",
-    version=2,
+    version=3,
     upgrades=UPGRADES,
     package=__name__,
     grid=Grid("square", 5, "ft"),

@@ -45,7 +45,7 @@ from .sheet import GurpsOptions, MountSheet, Sheet, Weapon
 RULESET = Ruleset(
     book=book,
     name="GURPS (3rd edition)",
-    version=2,
+    version=3,
     upgrades=[Upgrade(to=2, sheet=weapons.TIDY)],
     package=__name__,
     grid=Grid("hex", 1, "yd", facings=tuple(HEX_FACINGS), mount_body=(1, 0, -1)),

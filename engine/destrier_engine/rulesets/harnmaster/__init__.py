@@ -31,7 +31,7 @@ from .sheet import Armour, HarnOptions, MountSheet, Sheet, Weapon
 RULESET = Ruleset(
     book=book,
     name="HarnMaster mounted combat house rules",
-    version=3,
+    version=4,
     upgrades=[Upgrade(to=2, sheet=without_idle_fields(WEAPONS, {"bow": "defence"}, "melee"))],
     package=__name__,
     grid=gaits.GRID,

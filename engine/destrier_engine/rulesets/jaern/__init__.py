@@ -44,7 +44,7 @@ from .sheet import JaernOptions, MountSheet, Sheet, Weapon
 RULESET = Ruleset(
     book=book,
     name="Horseback checks for Jaern",
-    version=2,
+    version=3,
     upgrades=[Upgrade(to=2, sheet=without_idle_fields(WEAPONS, {"missile": "reach"}, "melee", ranged="missile"))],
     package=__name__,
     grid=Grid("square", SQUARE, "ft"),

@@ -30,7 +30,7 @@ from .upgrades import UPGRADES
 RULESET = Ruleset(
     book=book,
     name="OSR mount rules",
-    version=2,
+    version=3,
     upgrades=UPGRADES,
     package=__name__,
     grid=GRID,
