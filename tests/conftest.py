@@ -1,10 +1,9 @@
-import gc
-
 import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from destrier_service.garbage import collect_seldom  # noqa: E402
 from tests.support.fight import Fight  # noqa: E402
 from tests.support.service import Service  # noqa: E402
 
@@ -14,8 +13,7 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     """As the service does. Otherwise the collector would walk every collected test again and again."""
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    collect_seldom()
 
 
 @pytest.fixture

@@ -20,6 +20,18 @@ def open_page(browser):
         yield open_page
 
 
+@pytest.fixture
+def start(service):
+    """Starts a fight over HTTP, for tests that are not about starting one. As `host`, it gives the table `links`."""
+
+    def start(scenario):
+        table = service.create(scenario)
+        table.links = {seat: f"{service.url}/#encounter={table.id}&token={key}" for seat, key in table.tokens.items()}
+        return table
+
+    return start
+
+
 @pytest.fixture(scope="module")
 def host(browser, service):
     with windows(browser) as open_page:

@@ -48,8 +48,8 @@ def contrast(page, x, y):
     return page.evaluate(CONTRAST, list(page.screenshot(clip={"x": left, "y": top, "width": side, "height": side})))
 
 
-def test_a_rider_is_dragged_through_a_gate_and_warned_of_the_hedge(host, open_page):
-    table = host(scenario(knight(at=[0, 2]), horse(), orc(at=[11, 4])) | {"terrain": YARD})
+def test_a_rider_is_dragged_through_a_gate_and_warned_of_the_hedge(start, open_page):
+    table = start(scenario(knight(at=[0, 2]), horse(), orc(at=[11, 4])) | {"terrain": YARD})
     table.request("PUT", "/picture", content=PIXEL)
     table.send("begin")
     ana = open_page(table.links["ana"])
@@ -91,9 +91,9 @@ def test_a_rider_is_dragged_through_a_gate_and_warned_of_the_hedge(host, open_pa
     shows(ana, "orc", (10, 1))
 
 
-def test_a_wall_on_hexes_runs_between_the_cells_that_it_parts(host, open_page):
+def test_a_wall_on_hexes_runs_between_the_cells_that_it_parts(start, open_page):
     people = [{"id": "ann", "at": [1, 2]}, {"id": "bob", "at": [2, 2]}]
-    table = host({"ruleset": "gurps", "combatants": people, "terrain": {"walls": [{"points": [[2, 2], [2, 3]]}]}})
+    table = start({"ruleset": "gurps", "combatants": people, "terrain": {"walls": [{"points": [[2, 2], [2, 3]]}]}})
     page = open_page(table.links["spectator"])
     middle = "(one) => [one.getBoundingClientRect()].flatMap((box) => [box.x + box.width / 2, box.y + box.height / 2])"
     page.locator(".field > g[transform]").wait_for(state="attached")
@@ -101,10 +101,10 @@ def test_a_wall_on_hexes_runs_between_the_cells_that_it_parts(host, open_page):
     assert abs(wall[0] - (ann[0] + bob[0]) / 2) < 1 and abs(wall[1] - ann[1]) < 1
 
 
-def test_a_power_is_aimed_and_cards_show_weapons_and_effects(host, open_page):
+def test_a_power_is_aimed_and_cards_show_weapons_and_effects(start, open_page):
     fireball = {"name": "Fireball", "range": 100, "radius": 5, "damage": "2", "uses": 1}
     foes = [orc(at=[5, 0]), orc("grub", at=[5, 2]), horse(id="fang", name="Fang", preset="wolf", rider="grub")]
-    table = host(scenario(knight(powers=[fireball]), *foes))
+    table = start(scenario(knight(powers=[fireball]), *foes))
     table.send("begin")
     ana, gm = open_page(table.links["ana"]), open_page(table.links["gm"])
     expect(token(ana, "fang").locator(".token")).to_have_attribute("data-species", "wolf")
@@ -130,8 +130,8 @@ def test_a_power_is_aimed_and_cards_show_weapons_and_effects(host, open_page):
     expect(member(ana, "aldric")).not_to_contain_text("Bless")
 
 
-def test_the_roster_and_the_tokens_show_the_rule_sets_figures_now_and_in_the_past(host, open_page):
-    table = host("alacrity-shield-wall")
+def test_the_roster_and_the_tokens_show_the_rule_sets_figures_now_and_in_the_past(start, open_page):
+    table = start("alacrity-shield-wall")
     table.send("begin")
     gm, ana = open_page(table.links["gm"]), open_page(table.links["ana"])
     expect(member(ana, "maud")).to_contain_text("Stun Points 70/70")
@@ -143,11 +143,11 @@ def test_the_roster_and_the_tokens_show_the_rule_sets_figures_now_and_in_the_pas
     expect(member(ana, "maud")).to_contain_text("Stun Points 70/70")
 
 
-def test_a_figure_says_whose_tags_it_shows_and_a_button_what_its_number_is(host, open_page):
+def test_a_figure_says_whose_tags_it_shows_and_a_button_what_its_number_is(start, open_page):
     odo = {"name": "Odo", "player": "ana", "at": [0, 0], "initiative": 9, "sheet": {"weapons": ["short-sword"]}}
     courier = {"name": "Courier", "at": [1, 0], "initiative": 1}
     horses = [{"name": "Bramble", "rider": "odo"}, {"name": "Linnet", "rider": "courier"}]
-    table = host({"ruleset": "jaern", "options": {"dice": "ask"}, "combatants": [odo, courier, *horses]})
+    table = start({"ruleset": "jaern", "options": {"dice": "ask"}, "combatants": [odo, courier, *horses]})
     table.send("begin")
     table.send("board", actor="odo", target="courier")
     table.send("answer", prompt=table.state()["prompt"]["id"], faces=[1, 1, 1, 1])
@@ -157,7 +157,7 @@ def test_a_figure_says_whose_tags_it_shows_and_a_button_what_its_number_is(host,
 
     rider = {"name": "Perrin", "at": [0, 0], "initiative": 9, "sheet": {"weapons": ["broadsword"]}}
     thug = {"name": "Thug", "side": "thugs", "at": [2, 0], "initiative": 1}
-    table = host({"ruleset": "gurps", "combatants": [rider, {"name": "Sorrel", "rider": "perrin"}, thug]})
+    table = start({"ruleset": "gurps", "combatants": [rider, {"name": "Sorrel", "rider": "perrin"}, thug]})
     table.send("begin")
     page.goto(table.links["gm"])
     kick = page.get_by_role("button", name="Have the horse kick Thug")

@@ -43,8 +43,8 @@ def answer(table, **given):
     table.send("answer", prompt=prompt["id"], **faces, **given)
 
 
-def test_an_overrule_is_all_in_view_follows_the_fight_and_drops_nothing_unasked(host, open_page):
-    table = host(scenario(knight(dice="ask"), horse(dice="server"), orc(at=[6, 0], hp=90), orc("grub", at=[5, 3])))
+def test_an_overrule_is_all_in_view_follows_the_fight_and_drops_nothing_unasked(start, open_page):
+    table = start(scenario(knight(dice="ask"), horse(dice="server"), orc(at=[6, 0], hp=90), orc("grub", at=[5, 3])))
     table.send("begin")
     table.send("move", actor="aldric", to=[5, 0])
     table.send("attack", actor="aldric", target="orc", weapon="lance")
@@ -78,8 +78,8 @@ def test_an_overrule_is_all_in_view_follows_the_fight_and_drops_nothing_unasked(
     in_plain_words(gm)
 
 
-def test_enter_drops_no_play_and_the_list_is_on_a_laptops_screen(host, open_page):
-    table = host(scenario(knight(dice="ask"), orc(hp=1)))
+def test_enter_drops_no_play_and_the_list_is_on_a_laptops_screen(start, open_page):
+    table = start(scenario(knight(dice="ask"), orc(hp=1)))
     table.send("begin")
     table.send("attack", actor="aldric", target="orc", weapon="sword")
     answer(table, face=2)
@@ -104,8 +104,8 @@ def test_enter_drops_no_play_and_the_list_is_on_a_laptops_screen(host, open_page
     expect(member(gm, "orc")).to_contain_text("Dead")
 
 
-def test_a_contest_needs_a_reason_and_a_lost_one_says_that_the_ruling_stands(host, open_page):
-    table = host(duel(orc_at=(1, 0)))
+def test_a_contest_needs_a_reason_and_a_lost_one_says_that_the_ruling_stands(start, open_page):
+    table = start(duel(orc_at=(1, 0)))
     table.send("begin")
     table.send("attack", actor="aldric", target="orc", result={"outcome": "miss"})
     gm, ana = open_page(table.links["gm"]), open_page(table.links["ana"], **PHONE)
@@ -128,8 +128,8 @@ def test_a_contest_needs_a_reason_and_a_lost_one_says_that_the_ruling_stands(hos
     in_plain_words(ana)
 
 
-def test_a_second_overrule_that_changes_nothing_is_asked_again(host, open_page):
-    table = host(duel(orc_at=(1, 0), dice="ask"))
+def test_a_second_overrule_that_changes_nothing_is_asked_again(start, open_page):
+    table = start(duel(orc_at=(1, 0), dice="ask"))
     table.send("begin")
     table.send("attack", actor="aldric", target="orc", weapon="sword")
     answer(table, face=2)

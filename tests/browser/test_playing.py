@@ -17,11 +17,11 @@ def overheard(page):
     return lambda: "".join([*frames, *(request.response().text() for request in responses)])
 
 
-def test_a_player_contests_the_gm_overrules_and_both_see_the_same_board(host, open_page):
+def test_a_player_contests_the_gm_overrules_and_both_see_the_same_board(start, open_page):
     scenario = duel()
     scenario["combatants"][0]["dice"] = "ask"
     scenario["combatants"][1]["dice"] = "server"
-    table = host(scenario)
+    table = start(scenario)
     gm, ana = open_page(table.links["gm"]), open_page()
     heard = overheard(ana)
     ana.goto(table.links["ana"])
@@ -93,8 +93,8 @@ def next_button(page):
 
 
 @pytest.mark.parametrize("ruleset", registry.ids())
-def test_each_rule_sets_scenario_is_played_by_clicking(host, open_page, ruleset):
-    table = host(next(iter(registry.ruleset(ruleset).scenarios)))
+def test_each_rule_sets_scenario_is_played_by_clicking(start, open_page, ruleset):
+    table = start(next(iter(registry.ruleset(ruleset).scenarios)))
     page = open_page(table.links["gm"], reduced_motion="reduce")
     press(page, "Begin the fight")
     for seq in range(2, 8):
@@ -112,8 +112,8 @@ def test_each_rule_sets_scenario_is_played_by_clicking(host, open_page, ruleset)
     assert any(event["type"] in ("moved", "ruled") for commit in table.log()[2:] for event in commit["events"])
 
 
-def test_a_play_shows_its_odds_first_and_its_roll_is_verified(host, open_page):
-    table = host(duel(orc_at=(1, 0)))
+def test_a_play_shows_its_odds_first_and_its_roll_is_verified(start, open_page):
+    table = start(duel(orc_at=(1, 0)))
     table.send("begin")
     table.send("end_turn", actor="aldric")
     table.send("edit", target="aldric", set={"sheet": {"ac": 11}})
@@ -132,8 +132,8 @@ def test_a_play_shows_its_odds_first_and_its_roll_is_verified(host, open_page):
     expect(page.get_by_role("img", name=f"1d20: {face}")).to_be_visible()
 
 
-def test_more_offers_the_fields_that_the_buttons_leave_out(host, open_page):
-    table = host(duel(orc_at=(1, 0), turns="free"))
+def test_more_offers_the_fields_that_the_buttons_leave_out(start, open_page):
+    table = start(duel(orc_at=(1, 0), turns="free"))
     table.send("begin")
     page = open_page(table.links["gm"])
     page.get_by_role("combobox", name="Act as").select_option("orc")
@@ -153,8 +153,8 @@ def test_more_offers_the_fields_that_the_buttons_leave_out(host, open_page):
     assert (sent["actor"], sent["target"], sent["modifiers"]) == ("orc", "storm", [{"value": -2, "reason": "Low sun"}])
 
 
-def test_a_far_cell_is_ridden_toward_by_keyboard(host, open_page):
-    table = host(duel())
+def test_a_far_cell_is_ridden_toward_by_keyboard(start, open_page):
+    table = start(duel())
     table.send("begin")
     page = open_page(table.links["ana"])
     at_commit(page, 2)
@@ -168,8 +168,8 @@ def test_a_far_cell_is_ridden_toward_by_keyboard(host, open_page):
     assert -30 < table.state()["combatants"]["aldric"]["at"][0] < 0
 
 
-def test_a_phone_holds_the_page_and_a_spectator_only_watches(host, open_page):
-    table = host(duel(dice="ask", orc_at=(1, 0)))
+def test_a_phone_holds_the_page_and_a_spectator_only_watches(start, open_page):
+    table = start(duel(dice="ask", orc_at=(1, 0)))
     table.send("begin")
     table.send("attack", actor="aldric", target="orc")
     page = open_page(table.links["spectator"], viewport={"width": 360, "height": 740})
@@ -178,8 +178,8 @@ def test_a_phone_holds_the_page_and_a_spectator_only_watches(host, open_page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_a_phone_tells_what_just_happened_beside_the_plays(host, open_page):
-    table = host(duel(orc_at=(1, 0)))
+def test_a_phone_tells_what_just_happened_beside_the_plays(start, open_page):
+    table = start(duel(orc_at=(1, 0)))
     table.send("begin")
     page = open_page(table.links["ana"], viewport={"width": 360, "height": 740})
     at_commit(page, 2)
@@ -190,8 +190,8 @@ def test_a_phone_tells_what_just_happened_beside_the_plays(host, open_page):
     expect(page.locator(".news")).not_to_contain_text("misses Orc.")
 
 
-def test_the_latest_play_outlasts_turns_in_which_nothing_happens(host, open_page):
-    table = host(duel(orc_at=(1, 0)))
+def test_the_latest_play_outlasts_turns_in_which_nothing_happens(start, open_page):
+    table = start(duel(orc_at=(1, 0)))
     table.send("begin")
     table.send("attack", actor="aldric", target="orc", result={"outcome": "miss"})
     for _ in range(8):
@@ -199,18 +199,18 @@ def test_the_latest_play_outlasts_turns_in_which_nothing_happens(host, open_page
     expect(open_page(table.links["ana"]).locator(".news")).to_contain_text("Sir Aldric misses Orc.")
 
 
-def test_an_effect_from_before_the_fight_shows_its_own_rounds(host, open_page):
-    table = host(duel())
+def test_an_effect_from_before_the_fight_shows_its_own_rounds(start, open_page):
+    table = start(duel())
     table.send("apply_effect", target="aldric", effect={"name": "Bless", "rounds": 3})
     gm = open_page(table.links["gm"])
     member(gm, "aldric").click()
     expect(gm.get_by_role("region", name="Effects")).to_contain_text("Bless3 more rounds")
 
 
-def test_a_defence_shows_its_odds_to_the_defender(host, open_page):
+def test_a_defence_shows_its_odds_to_the_defender(start, open_page):
     ann = {"id": "ann", "player": "ana", "at": [0, 0], "sheet": {"dodge": 10, "armour": "none"}}
     bob = {"id": "bob", "at": [1, 0], "initiative": 99}
-    table = host({"ruleset": "gurps", "options": {"dice": "ask"}, "combatants": [ann, bob]})
+    table = start({"ruleset": "gurps", "options": {"dice": "ask"}, "combatants": [ann, bob]})
     table.send("begin")
     table.send("attack", actor="bob", target="ann")
     table.send("answer", prompt=table.state()["prompt"]["id"], faces=[2, 2, 3])
@@ -220,8 +220,8 @@ def test_a_defence_shows_its_odds_to_the_defender(host, open_page):
     expect(page.get_by_label("Die 3")).to_be_visible()
 
 
-def test_a_mounts_roll_is_asked_of_its_riders_player_and_not_of_its_own(host, open_page):
-    table = host(duel(dice="ask"))
+def test_a_mounts_roll_is_asked_of_its_riders_player_and_not_of_its_own(start, open_page):
+    table = start(duel(dice="ask"))
     table.send("edit", target="storm", set={"player": "ben"})
     table.send("begin")
     table.send("test", target="storm", test="morale")
@@ -229,8 +229,8 @@ def test_a_mounts_roll_is_asked_of_its_riders_player_and_not_of_its_own(host, op
     expect(open_page(table.links["ana"]).get_by_role("button", name="Let the server roll")).to_be_visible()
 
 
-def test_the_end_is_announced_and_only_the_gm_is_reminded_of_the_ambush(host, open_page):
-    table = host(duel())
+def test_the_end_is_announced_and_only_the_gm_is_reminded_of_the_ambush(start, open_page):
+    table = start(duel())
     table.send("begin")
     gm, ana = open_page(table.links["gm"]), open_page(table.links["ana"])
     at_commit(ana, 2)
@@ -252,8 +252,8 @@ def test_the_end_is_announced_and_only_the_gm_is_reminded_of_the_ambush(host, op
     expect(ana.locator(".outcome")).to_have_text("The fight is over: Party won")
 
 
-def test_the_view_stays_with_the_turn_when_no_view_holds_everyone(host, open_page):
-    table = host(duel(orc_at=(900, 0)))
+def test_the_view_stays_with_the_turn_when_no_view_holds_everyone(start, open_page):
+    table = start(duel(orc_at=(900, 0)))
     table.send("begin")
     page = open_page(table.links["ana"])
     at_commit(page, 2)

@@ -77,8 +77,8 @@ def test_a_scenario_or_a_log_is_opened_from_a_file_and_its_text_stays_text(servi
     assert page.url != address and board(page) == before
 
 
-def test_the_gm_adds_edits_damages_hides_and_auto_plays(host, open_page):
-    table = host(duel())
+def test_the_gm_adds_edits_damages_hides_and_auto_plays(start, open_page):
+    table = start(duel())
     table.send("begin")
     page = open_page(table.links["gm"])
     dialog = page.locator("dialog[open]")
@@ -150,8 +150,8 @@ def test_refusals_and_every_rule_sets_hints_are_put_in_a_gms_words(host):
     assert [hint for hint in hints if FOR_PROGRAMMERS.search(hint)] == []
 
 
-def test_a_character_sheet_is_reported_on_and_then_added_as_it_was_read(service, host, open_page):
-    table = host(duel())
+def test_a_character_sheet_is_reported_on_and_then_added_as_it_was_read(service, start, open_page):
+    table = start(duel())
     read = service.request("POST", "/v1/convert?ruleset=osr", service.admin_key, content=SHEET.read_bytes()).json()
     page = open_page(table.links["gm"])
     at_commit(page, 1)
@@ -167,8 +167,8 @@ def test_a_character_sheet_is_reported_on_and_then_added_as_it_was_read(service,
     assert table.state(at=2) == table.state()
 
 
-def test_the_timeline_opens_at_its_end_replays_the_board_and_undoes(host, open_page):
-    table = host(duel())
+def test_the_timeline_opens_at_its_end_replays_the_board_and_undoes(start, open_page):
+    table = start(duel())
     for step in range(1, 100):
         table.send("place", target="orc", at=[3, -step])
     page = open_page(table.links["gm"])
@@ -190,8 +190,8 @@ def test_the_timeline_opens_at_its_end_replays_the_board_and_undoes(host, open_p
     assert board(page)["orc"][0] == "translate(300px, -9900px)"
 
 
-def test_a_correction_drops_later_actions_only_after_listing_them(host, open_page):
-    table = host(duel())
+def test_a_correction_drops_later_actions_only_after_listing_them(start, open_page):
+    table = start(duel())
     table.send("begin")
     table.send("move", actor="aldric", to=[2, 0])
     table.send("attack", actor="aldric", target="orc", result={"outcome": "miss"})

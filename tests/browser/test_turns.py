@@ -22,8 +22,8 @@ def twice(page, name):
     rested(page)
 
 
-def test_a_double_click_or_a_held_key_is_one_action_and_no_other_press_is_lost(host, open_page):
-    table = host(scenario(knight(), orc(hp=50), squire(), dice="ask"))
+def test_a_double_click_or_a_held_key_is_one_action_and_no_other_press_is_lost(start, open_page):
+    table = start(scenario(knight(), orc(hp=50), squire(), dice="ask"))
     page = open_page(table.links["gm"])
     # The button is drawn anew while it is held down.
     page.get_by_role("button", name="Begin the fight").hover()
@@ -59,8 +59,8 @@ def test_a_double_click_or_a_held_key_is_one_action_and_no_other_press_is_lost(h
     at_commit(page, 11)
 
 
-def test_a_prompt_says_what_to_beat_and_which_die_counts(host, open_page):
-    table = host(scenario(knight(), horse(), orc(at=[3, 0], visibility="open"), dice="ask"))
+def test_a_prompt_says_what_to_beat_and_which_die_counts(start, open_page):
+    table = start(scenario(knight(), horse(), orc(at=[3, 0], visibility="open"), dice="ask"))
     table.send("begin")
     table.send("move", actor="aldric", to=[2, 0])
     base = table.post({"type": "attack", "actor": "aldric", "target": "orc", "weapon": "sword"}, path="/preview")
@@ -71,8 +71,8 @@ def test_a_prompt_says_what_to_beat_and_which_die_counts(host, open_page):
     expect(ana.get_by_role("button", name="Enter the roll")).to_be_in_viewport()
 
 
-def test_a_charge_shows_its_own_odds_asks_by_name_and_is_summed_up(host, open_page):
-    table = host("harnmaster-charge")
+def test_a_charge_shows_its_own_odds_asks_by_name_and_is_summed_up(start, open_page):
+    table = start("harnmaster-charge")
     table.send("begin")
     page = open_page(table.links["gm"], **LAPTOP)
     offer = next(offer for offer in table.actions() if offer["target"] and "formation" in offer["label"])
@@ -105,13 +105,13 @@ def test_a_charge_shows_its_own_odds_asks_by_name_and_is_summed_up(host, open_pa
     expect(heading).to_have_text(f"In all, after {len(rolls)} rolls:")
 
 
-def test_a_choice_between_combatants_names_them(host, open_page):
+def test_a_choice_between_combatants_names_them(start, open_page):
     rider = {"id": "rider", "side": "a", "player": "ana", "at": [0, 0], "facing": "south", "initiative": 99}
     foes = [
         {"id": f"orc-{n}", "name": name, "side": "b", "at": [x, 30]} for n, name, x in [(5, "Gob", -1), (6, "Nob", 1)]
     ]
     mount = {"id": "horse", "preset": "warhorse", "rider": "rider"}
-    table = host({"ruleset": "harnmaster", "options": {"dice": "ask"}, "combatants": [rider, mount, *foes]})
+    table = start({"ruleset": "harnmaster", "options": {"dice": "ask"}, "combatants": [rider, mount, *foes]})
     table.send("begin")
     table.send("charge", actor="rider")
     while (prompt := table.state()["prompt"])["rule"] != "harnmaster.attack-area":
@@ -121,8 +121,8 @@ def test_a_choice_between_combatants_names_them(host, open_page):
     expect(page.locator(".d-prompt button span")).to_have_text(["Nob", "Gob"])
 
 
-def test_the_first_turn_fits_a_laptop_and_a_phone(host, open_page):
-    table = host("alacrity-shield-wall")
+def test_the_first_turn_fits_a_laptop_and_a_phone(start, open_page):
+    table = start("alacrity-shield-wall")
     table.send(
         "edit", target="maud", set={"name": "Dame Maud Fitzwilliam-Montgomery of the Seven Marches, the Unready"}
     )
@@ -140,8 +140,8 @@ def test_the_first_turn_fits_a_laptop_and_a_phone(host, open_page):
         assert page.evaluate("document.documentElement.scrollWidth") == size["viewport"]["width"]
 
 
-def test_looking_back_gives_a_sign_when_ones_turn_comes(host, open_page):
-    table = host(duel())
+def test_looking_back_gives_a_sign_when_ones_turn_comes(start, open_page):
+    table = start(duel())
     table.send("begin")
     table.send("end_turn", actor="aldric")
     ana = open_page(table.links["ana"], **PHONE)
@@ -156,8 +156,8 @@ def test_looking_back_gives_a_sign_when_ones_turn_comes(host, open_page):
     expect(ana.locator(".news")).to_contain_text("Orc moves 5 ft")
 
 
-def test_the_rest_of_a_fight_is_run_from_forms_by_keyboard(host, open_page):
-    table = host(scenario(knight(), orc(hp=50), squire()))
+def test_the_rest_of_a_fight_is_run_from_forms_by_keyboard(start, open_page):
+    table = start(scenario(knight(), orc(hp=50), squire()))
     table.send("begin")
     page = open_page(table.links["gm"])
 

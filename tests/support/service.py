@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import ssl
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from websockets.sync.client import connect
 from tests.support.servers import free_port
 
 DESTRIER = str(Path(sys.executable).with_name("destrier"))
+LOCAL = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+"""For an httpx client of a plain local port: no proxy, and no time spent on loading certificates."""
 
 
 class Service:
@@ -31,7 +34,7 @@ class Service:
         outside = {name: value for name, value in os.environ.items() if not name.startswith(("DESTRIER_", "AWS_"))}
         self.env = {**outside, "DESTRIER_ADMIN_KEY": self.admin_key, **(env or {})}
         self.popen = popen
-        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=60, **LOCAL)
         self.process = None
 
     def __enter__(self):
@@ -49,7 +52,7 @@ class Service:
         with self.process.stdout as printed:
             self.banner = "".join(printed.readline().decode() for _ in range(4))
         assert "serving" in self.banner, self.log
-        assert httpx.get(f"{self.url}/healthz", timeout=60, trust_env=False).status_code == 200, self.log
+        assert httpx.get(f"{self.url}/healthz", timeout=60, **LOCAL).status_code == 200, self.log
         return self
 
     def stop(self, how=signal.SIGTERM):

@@ -15,10 +15,11 @@ from destrier_engine.errors import Refusal
 from destrier_engine.history.timeline import Timeline
 from destrier_engine.inputs.reading import match, normalise
 from destrier_engine.inputs.scenario import Json
+from destrier_engine.rules.book import as_mark
 from destrier_engine.rules.ruleset import ENGINE_VERSION, AnyRuleset
 from destrier_events import combat
 from destrier_events.commits import UNREADABLE, Commit, encode
-from destrier_events.facts import Event, MarkValue
+from destrier_events.facts import Event
 from destrier_events.fast_decode import PartialCommit
 from destrier_events.history import Corrected
 
@@ -98,7 +99,7 @@ class _Upgrader:
         return Raw(encode(msgspec.convert(upgraded, getattr(self._ruleset, part))))
 
     def _marks(self, stored: Json) -> Any:
-        return msgspec.convert(self._part("marks", stored), dict[str, MarkValue | None])
+        return {name: as_mark(value) for name, value in self._part("marks", stored).items()}
 
     def event(self, event: Event, mounts: Collection[str]) -> Iterable[Event]:
         match event:

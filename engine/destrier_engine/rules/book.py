@@ -50,10 +50,18 @@ class Mark(Generic[V]):
         return value
 
     def stored(self, value: V) -> MarkValue:
-        stored: Any = value
-        if not self.plain:
-            stored = msgspec.convert(msgspec.to_builtins(value, enc_hook=str), MarkValue)
-        return cast(MarkValue, stored)
+        return cast(MarkValue, value if self.plain else as_mark(msgspec.to_builtins(value, enc_hook=str)))
+
+
+class _Holder(msgspec.Struct):
+    """msgspec analyses a struct's types once, and any other type at every call, which takes 30 times as long."""
+
+    value: MarkValue | None
+
+
+def as_mark(value: object) -> MarkValue | None:
+    """Plain data, in the shapes that it would have if it were read from a log."""
+    return msgspec.convert({"value": value}, _Holder).value
 
 
 def _is_plain(kind: msgspec.inspect.Type) -> bool:

@@ -1,7 +1,6 @@
 """Wires the service together: the store, the room cache, the routes and the pages."""
 
 import asyncio
-import gc
 import logging
 import multiprocessing
 import os
@@ -35,6 +34,7 @@ from destrier_service.api import (
 )
 from destrier_service.api.gate import Gate
 from destrier_service.api.requests import refusal
+from destrier_service.garbage import collect_seldom
 from destrier_service.problems import EXPECTED, problem, problem_of
 from destrier_service.rooms.cache import RoomCache
 from destrier_service.settings import Settings
@@ -101,9 +101,7 @@ async def _lifespan(settings: Settings, app: FastAPI) -> AsyncIterator[dict[str,
     sweeping = asyncio.create_task(rooms.sweep())
     completing = asyncio.create_task(rooms.lister.complete_early())
     following = asyncio.create_task(_stop_with_parent())
-    # What is loaded by now lives for good, and commands leave little garbage: collect seldom, and not through that.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    collect_seldom()
     # After each system call, the event loop waits this long for a thread that is parsing to let it go on.
     sys.setswitchinterval(0.0002)
     try:

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from destrier_service.garbage import collect_seldom
+
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -43,6 +45,7 @@ def destrier(
     ] = False,
 ) -> None:
     """A referee for mounted combat, for virtual tabletops."""
+    collect_seldom()
 
 
 @app.command()

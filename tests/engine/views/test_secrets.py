@@ -281,7 +281,8 @@ def test_no_command_that_is_aimed_at_a_hidden_combatant_tells_the_table_which(id
                 before = fight.timeline.head
                 own = answer_of(fight.preview, wrap(aimed_at(ruleset, kind, actor, "ambush")), seat)
                 answer_of(fight.send, wrap(aimed_at(ruleset, kind, actor, hidden)))
-                told.append(HASHES.sub("", json.dumps([own, all_that_is_told(fight, before, seat)])))
+                stored = fight.timeline.head is not before
+                told.append(HASHES.sub("", json.dumps([own, stored and all_that_is_told(fight, before, seat)])))
                 answer_of(fight.send, {"type": "undo", "to": 3})
             assert told[0] == told[1], kind
     assert fights[0].seq > 30

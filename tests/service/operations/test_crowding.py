@@ -189,21 +189,7 @@ def wordy(capped):
 
 
 @pytest.mark.parametrize("over", ["http", "websocket"])
-def test_sixty_unread_pages_are_not_all_held_and_a_reader_still_gets_one(capped, wordy, over):
-    before = dropped(capped)
-    with ExitStack() as stack:
-        for _ in range(60):
-            if over == "http":
-                plug(wordy, stack).sendall(head(wordy, "GET /log", "gm"))
-            else:
-                websocket(wordy, stack, "gm", after=0)
-            hurt(duel(capped))
-        wait_until(lambda: dropped(capped) - before >= 60 - limits.WORKER_BUFFERS // (8 * MIB), "most are cut off")
-        assert len(wordy.request("GET", "/log").content) > 8 * MIB
-
-
-@pytest.mark.parametrize("over", ["http", "websocket"])
-def test_pages_that_are_asked_for_all_at_once_are_not_all_made_at_once(capped, wordy, over):
+def test_forty_unread_pages_are_neither_made_at_once_nor_all_held_and_a_reader_still_gets_one(capped, wordy, over):
     with ExitStack() as stack:
         before = dropped(capped)
         if over == "http":
@@ -212,7 +198,9 @@ def test_pages_that_are_asked_for_all_at_once_are_not_all_made_at_once(capped, w
         else:
             for plugged in [upgraded(wordy, stack, "gm") for _ in range(40)]:
                 greet(wordy, plugged, "gm", after=0)
+        hurt(duel(capped))
         wait_until(lambda: dropped(capped) - before >= 40 - limits.WORKER_BUFFERS // (8 * MIB), "most are cut off")
+        assert len(wordy.request("GET", "/log").content) > 8 * MIB
     assert "MemoryError" not in capped.log
 
 
