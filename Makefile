@@ -9,7 +9,7 @@ run: .venv/.run  ## Set up, serve, and print the console's link
 
 # The tests start hundreds of processes, which must not each compile the source. Many wait, so they outnumber the cores.
 test: .venv/.dev .venv/.generator  ## Set up and run the tests
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 1))
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal --numprocesses $$(($$(getconf _NPROCESSORS_ONLN) + 2))
 
 lint: .venv/.dev  ## Style, types and the direction of imports
 	$(BIN)/ruff check .
