@@ -28,7 +28,7 @@ SCAN = 10_000
 """How many commits one filtered page looks through."""
 LARGE = 32 * 2**10
 """Before each step of showing a commit of more bytes, other work gets its turn."""
-LINES = 500
+LINES = 100
 """It also does after so many lines of one commit's narration."""
 _encode = msgspec.json.Encoder().encode
 
