@@ -10,9 +10,10 @@ from destrier_service import limits, metrics, rations
 from destrier_service.problems import Denied
 from destrier_service.rooms.access import Access, require_gm
 from destrier_service.rooms.listing import Lister
+from destrier_service.rooms.outbox import Outbox
 from destrier_service.rooms.revocations import Revocations
 from destrier_service.rooms.room import Room
-from destrier_service.rooms.updates import Listener, Outbox
+from destrier_service.rooms.updates import Listener
 from destrier_service.store import Damaged, Missing, Store, Unavailable
 from destrier_service.tokens import Credential
 

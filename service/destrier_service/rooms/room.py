@@ -27,17 +27,9 @@ from destrier_service.problems import Denied, problem_of
 from destrier_service.rations import Ration
 from destrier_service.rooms.access import Access, unknown_token
 from destrier_service.rooms.contexts import new_context
+from destrier_service.rooms.outbox import Outbox, deliver
 from destrier_service.rooms.storage import RedisStorage
-from destrier_service.rooms.updates import (
-    EncodedUpdate,
-    Listener,
-    Outbox,
-    Subscription,
-    deliver,
-    framed,
-    next_fight,
-    picture_changed,
-)
+from destrier_service.rooms.updates import EncodedUpdate, Listener, Subscription, next_fight, picture_changed
 from destrier_service.store import Damaged, Entries, Head, Missing, Overtaken, Seating, Stale, Store, Unavailable
 from destrier_service.threads import in_thread
 from destrier_service.tokens import Credential
@@ -198,14 +190,10 @@ class Room:
         update = EncodedUpdate(self.timeline.head, after, appended)
         self.timeline.move_to(after)
         self.next_seed_hash = appended.commits[-1].next_seed_hash
-        messages = [
-            (framed(update.encode(subscription)), tuple(group))
-            for subscription, group in self.subscribers.items()
-            if group
-        ]
         if ration:
             ration.charge(limits.COMMIT_SECONDS)
-        self._outbox.add(messages, ration)
+        if audiences := [(subscription, tuple(group)) for subscription, group in self.subscribers.items() if group]:
+            self._outbox.add(update, audiences, ration)
         return update
 
     def _is_at(self, stored: Head) -> bool:

@@ -1,6 +1,5 @@
 """New commits, encoded once for each audience, and the clients that are listening for them."""
 
-import asyncio
 from collections.abc import Callable
 from functools import cache
 from typing import Protocol
@@ -12,7 +11,6 @@ from websockets.frames import Frame, Opcode
 from destrier_engine.facade import Appended, Audience, Change, Moment, Seat, Undoing, update
 from destrier_service.pictures import Picture
 from destrier_service.problems import Problem
-from destrier_service.rations import Ration
 from destrier_service.tokens import Credential
 
 Subscription = tuple[Audience, bool]
@@ -63,7 +61,7 @@ def picture_changed(picture: Picture | None) -> Outgoing:
 
 
 class EncodedUpdate:
-    __slots__ = ("_after", "_change", "_encoded", "appended", "repeated", "undone")
+    __slots__ = ("_after", "_before", "_change", "_encoded", "appended", "repeated", "undone")
 
     def __init__(
         self,
@@ -74,8 +72,8 @@ class EncodedUpdate:
         repeated: bool = False,
         undone: Undoing | None = None,
     ) -> None:
-        self._after = after
-        self._change = Change(before, after)
+        self._before, self._after = before, after
+        self._change: Change | None = None
         self._encoded: dict[Subscription, bytes] = {}
         self.appended = appended
         self.repeated = repeated
@@ -85,7 +83,8 @@ class EncodedUpdate:
     def encode(self, subscription: Subscription) -> bytes:
         encoded = self._encoded.get(subscription)
         if encoded is None:
-            message = update(self._after, self.appended, self._change, subscription[0], text=subscription[1])
+            change = self._change = self._change or Change(self._before, self._after)
+            message = update(self._after, self.appended, change, subscription[0], text=subscription[1])
             message.repeated, message.undone = self.repeated, self.undone
             encoded = self._encoded[subscription] = _encode(message)
         return encoded
@@ -102,32 +101,3 @@ class Listener(Protocol):
     """Sends a message without waiting, or drops a client that has stopped reading."""
 
     def close(self, code: int, problem: Problem) -> None: ...
-
-
-Messages = list[tuple[Outgoing, tuple[Listener, ...]]]
-
-
-def deliver(messages: Messages) -> None:
-    for message, listeners in messages:
-        for listener in listeners:
-            listener.push(message)
-
-
-class Outbox:
-    """Delivers all rooms' messages in the next tick: it is quicker for all to encode, and then all to write."""
-
-    def __init__(self) -> None:
-        self._waiting: list[tuple[Messages, Ration | None]] = []
-
-    def add(self, messages: Messages, payer: Ration | None) -> None:
-        if not self._waiting:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._waiting.append((messages, payer))
-
-    def _flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for messages, payer in waiting:
-            if payer:
-                payer.call(deliver, messages)
-            else:
-                deliver(messages)
