@@ -10,6 +10,9 @@ export function combatant(state, id) {
   return id && Object.hasOwn(state.combatants, id) ? state.combatants[id] : undefined;
 }
 
+/** @param {State} state */
+export const peopleOnFoot = (state) => Object.values(state.combatants).filter(({ kind, riding }) => kind === "person" && !riding);
+
 /** The people in the turn order for whom this seat may act. @param {Encounter} encounter */
 export function ownPeople({ state, seat }) {
   return state.order.filter((id) => seat === "gm" || combatant(state, id)?.player === seat);

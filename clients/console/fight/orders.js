@@ -9,6 +9,7 @@ import { fields } from "../components/fields.js";
 import { gmModifiers } from "../components/inputs.js";
 import { proposal } from "../components/proposal.js";
 import { commandsOf, given as stated, PLUMBING, without } from "../components/schemas.js";
+import { peopleOnFoot } from "../components/state.js";
 import { nameOf, words } from "../components/words.js";
 import { contextOf } from "../prepare/forms.js";
 
@@ -112,10 +113,9 @@ const PAIR_CHANGES = [
 
 /** @param {Fight} fight @param {Combatant} mount */
 export function changePair(fight, mount) {
-  const { combatants, pairs } = fight.encounter.state;
-  const onFoot = Object.values(combatants).filter(({ kind, riding }) => kind === "person" && !riding);
-  const riders = onFoot.map(({ id, name }) => [id, name]);
-  const rider = select(riders, pairs[mount.id].rider ?? "");
+  const { state } = fight.encounter;
+  const riders = peopleOnFoot(state).map(({ id, name }) => [id, name]);
+  const rider = select(riders, state.pairs[mount.id].rider ?? "");
   const [who, beside] = [labelled("Who gets on?", rider), h("div")];
   const mounting = () => change.value === "mount";
   const change = select([["", "—"], ...PAIR_CHANGES], "", {

@@ -7,7 +7,7 @@ import { button, fill, h, labelled, select } from "../components/dom.js";
 import { plain, sheetLabel } from "../components/plain.js";
 import { attempt } from "../components/problems.js";
 import { given, ownDefinition } from "../components/schemas.js";
-import { combatant } from "../components/state.js";
+import { combatant, peopleOnFoot } from "../components/state.js";
 import { filePicker } from "../files.js";
 import { combatantForm, filledIn } from "./combatant.js";
 import { contextOf, openForm, remarks } from "./forms.js";
@@ -146,8 +146,7 @@ export function addCombatant(fight, { at = fight.board.middle, from, mount: ridd
  */
 export function addMount(fight, { at, from, other } = {}) {
   const mount = section(fight, undefined, "new");
-  const onFoot = Object.values(fight.encounter.state.combatants).filter((who) => who.kind === "person" && !who.riding);
-  const riders = select([["", "Nobody"], ...onFoot.map(({ id, name }) => [id, name])]);
+  const riders = select([["", "Nobody"], ...peopleOnFoot(fight.encounter.state).map(({ id, name }) => [id, name])]);
   const source = sourcePicker(fight, "mount", "Mount", from ? [from] : [], mount.show, labelled("Rider", riders));
   function add() {
     const rider = riders.value;

@@ -3,19 +3,7 @@
 from collections.abc import Callable
 
 from destrier_engine.errors import Malformed, Refusal
-from destrier_engine.inputs.commands import (
-    Act,
-    Action,
-    Amounted,
-    Auto,
-    Batch,
-    CloseDoor,
-    Delay,
-    EndTurn,
-    OpenDoor,
-    Play,
-    Use,
-)
+from destrier_engine.inputs.commands import Act, Action, Amounted, Batch, CloseDoor, Delay, EndTurn, OpenDoor, Play, Use
 from destrier_engine.play import editing, harm, powers, proceedings, tools, turns
 from destrier_engine.play.table import AnyPerson, PlayTable
 from destrier_engine.rules import doors
@@ -84,7 +72,7 @@ def plays_of(ruleset: AnyRuleset, command: Action, path: str = "") -> list[Actio
     plays = [command]
     for at, value in enumerate(command.commands if isinstance(command, Batch) else ()):
         play = ruleset.read_command(value, f"{path}commands[{at}]")
-        if not isinstance(play, Action) or isinstance(play, Batch | Auto):
+        if not isinstance(play, Action) or play.compound:
             raise Malformed(f"{path}commands[{at}].type", f"{play.type} cannot be part of a batch: send it by itself")
         plays.append(play)
     return plays[1:] or plays

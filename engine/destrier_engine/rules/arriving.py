@@ -5,7 +5,6 @@ mostly shut in a small pocket, which a short search back from it shows.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import chain, islice
 
 from destrier_engine import limits
@@ -42,5 +41,5 @@ def _is_shut_in(going: Going[S, M], cell: Cell, may_pass: Callable[[Cell], bool]
     def toll(here: Cell, before: Cell, _: int) -> Toll | None:
         return PLAIN if may_pass(here) and not (ground and ground.barrier(before, here)) else None
 
-    back = search(cell, grid.moves, toll, POCKET, beelines.ranking(grid, start, partial(grid.distance, start)))
+    back = search(cell, grid.moves, toll, POCKET, beelines.ranking(grid, start))
     return not any(trail.node == start or looked_at == POCKET for looked_at, trail in enumerate(back))

@@ -5,7 +5,7 @@ mover, so it is searched for once and remembered.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -14,12 +14,17 @@ from destrier_engine.map.search import PLAIN, Trail, search
 from destrier_events.facts import Cell
 
 
-def ranking(grid: Grid, goal: Cell, to_go: Callable[[Cell], int]) -> Callable[[Trail[Cell]], tuple[Any, ...]]:
-    """A `rank` for `search`: the shortest way first, and of those the straightest."""
-    crow_flies = grid.crow_flies
+def ranking(
+    grid: Grid, goal: Cell, to_go: Callable[[Cell], int] | None = None
+) -> Callable[[Trail[Cell]], tuple[Any, ...]]:
+    """A `rank` for `search`: the shortest way first, and of those the straightest.
+
+    `to_go` estimates the steps that are left, and is the distance to the goal unless it is given.
+    """
+    estimate, crow_flies = to_go or partial(grid.distance, goal), grid.crow_flies
 
     def rank(trail: Trail[Cell]) -> tuple[Any, ...]:
-        left = to_go(trail.node)
+        left = estimate(trail.node)
         return trail.cost + left, left, crow_flies(trail.node, goal), trail.cost, trail.node
 
     return rank
@@ -37,6 +42,5 @@ def beeline(grid: Grid, start: Cell, goal: Cell, gap: int, allowance: int) -> li
 @lru_cache(maxsize=8192)
 def _step(grid: Grid, cell: Cell) -> Cell:
     """The next cell on the way to [0, 0]."""
-    rank = ranking(grid, (0, 0), lambda other: grid.distance(other, (0, 0)))
-    _, first = islice(search(cell, grid.moves, lambda *_: PLAIN, 1, rank), 2)
+    _, first = islice(search(cell, grid.moves, lambda *_: PLAIN, 1, ranking(grid, (0, 0))), 2)
     return first.node

@@ -272,8 +272,7 @@ def _found(
         raise Refusal(rule, f"That is too far for {body.name} in one move: go part of the way toward it.")
 
     def arriving(going: Going[S, M]) -> list[Cell] | None:
-        rank = beelines.ranking(grid, to, partial(grid.distance, to))
-        trails = search(start, grid.moves, _toll(going, may_pass), allowance, rank)
+        trails = search(start, grid.moves, _toll(going, may_pass), allowance, beelines.ranking(grid, to))
         for trail in exhaustive(trails, going, to, may_pass) if going.ground else islice(trails, SEARCH_LIMIT):
             if trail.node == to:
                 return trail.nodes()

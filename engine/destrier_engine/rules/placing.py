@@ -50,6 +50,11 @@ def nearest(table: Table[S, M, Any], centre: Cell, suits: Callable[[Cell], bool]
     return min(as_near, key=lambda cell: any(area.kind == "hazard" for area in ground.areas_at(cell)))
 
 
+def beside(table: Table[S, M, Any], body: Person[S, M] | Mount[S, M], at: Cell) -> Cell:
+    """Where someone lands who gets off at `at`: the nearest free cell that `body` does not fill."""
+    return nearest(table, at, lambda cell: cell not in body.cells and table.free(cell))
+
+
 def facings_from(grid: Grid, facing: str | None) -> Sequence[str | None]:
     """This facing and then, where it decides what a mount fills, the others by how far they are from it."""
     if facing not in grid.facings or len(grid.mount_body) == 1:

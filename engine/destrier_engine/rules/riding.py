@@ -105,8 +105,7 @@ def get_off(
         table.emit(combat.Alighted(person.id, rule, mount.id, seen=person.facts.visibility))
     table.lapse(person, "parted")
     if mount.at is not None:
-        beside = onto or placing.nearest(table, mount.at, lambda cell: cell not in mount.cells and table.free(cell))
-        table.shift(person, beside, rule)
+        table.shift(person, onto or placing.beside(table, mount, mount.at), rule)
     table.pair_changed(change)
 
 

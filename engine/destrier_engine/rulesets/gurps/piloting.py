@@ -55,9 +55,7 @@ def _rides(course: Course, foe: Fighter, *, charging: bool) -> Iterator[tuple[li
 
 def _landing(table: Field, foe: Fighter) -> set[Cell]:
     """Where the foe would fall, if he were unhorsed."""
-    if not (foe.mount and foe.at):
-        return set()
-    return {placing.nearest(table, foe.at, lambda cell: cell not in foe.cells and table.free(cell))}
+    return {placing.beside(table, foe, foe.at)} if foe.mount and foe.at else set()
 
 
 def _neighbours(course: Course) -> list[Anyone]:

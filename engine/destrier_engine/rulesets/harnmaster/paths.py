@@ -83,10 +83,8 @@ def _passing(going: Going[Any, Any]) -> Callable[[Cell], bool]:
 
 
 def _trails(
-    going: Going[Any, Any], start: Pose, gait: Gait, allowance: int, to_go: Callable[[Pose], int]
+    going: Going[Any, Any], start: Pose, goal: Goal, gait: Gait, allowance: int, may_pass: Callable[[Cell], bool]
 ) -> Iterator[Trail[Pose]]:
-    may_pass = _passing(going)
-
     def toll(pose: Pose, after: Pose, airborne: int) -> Toll | None:
         if may_pass(after.at) and may_pass(after.beside("back")):
             return going.toll(pose.at, after.at, airborne, pose.facing, after.facing)
@@ -94,7 +92,7 @@ def _trails(
 
     def rank(trail: Trail[Pose]) -> tuple[int, int, int]:
         # Among equals, the straightest: a free turn at a walk is not worth making for nothing.
-        return trail.cost + (left := to_go(trail.node)), left, trail.bends
+        return trail.cost + (left := goal.least_cost(trail.node, gait)), left, trail.bends
 
     return search(start, _moves(gait), toll, allowance, rank)
 
@@ -113,8 +111,9 @@ def to(going: Going[Any, Any], start: Pose, goal: Goal, gait: Gait, allowance: i
     to_the_end = going.ground is not None or allowance < limits.PATH
 
     def find(going: Going[Any, Any]) -> Way | None:
-        trails = _trails(going, start, gait, allowance, lambda pose: goal.least_cost(pose, gait))
-        whole = arriving.exhaustive(trails, going, goal.cells[0], _passing(going))
+        may_pass = _passing(going)
+        trails = _trails(going, start, goal, gait, allowance, may_pass)
+        whole = arriving.exhaustive(trails, going, goal.cells[0], may_pass)
         for trail in whole if to_the_end else islice(trails, SEARCH_LIMIT):
             pose = trail.node
             if trail.cost + goal.least_cost(pose, gait) > allowance:
@@ -129,7 +128,7 @@ def to(going: Going[Any, Any], start: Pose, goal: Goal, gait: Gait, allowance: i
 def toward(going: Going[Any, Any], start: Pose, goal: Goal, gait: Gait, allowance: int) -> Way:
     """The cheapest way to the goal or, if the points run out first, the one found that ends nearest."""
     best, least = Trail(start), goal.squares_from(start.at) + 1
-    trails = _trails(going, start, gait, allowance, lambda pose: goal.least_cost(pose, gait))
+    trails = _trails(going, start, goal, gait, allowance, _passing(going))
     for trail in islice(trails, SEARCH_LIMIT):
         left = goal.squares_from(trail.node.at)
         if goal.by_terrain and left > least + DETOUR and goal.facing is None:
